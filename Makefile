@@ -1,0 +1,27 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test lint doc
+
+demo: .venv/core
+	$(BIN)/python -m skprocrustes.demo
+
+test: .venv/test
+	$(BIN)/python -m pytest -q
+
+lint: .venv/test
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+doc: .venv/doc
+	$(BIN)/python -m sphinx -W --keep-going -q doc doc/_build
+
+.venv/core: setup.cfg
+	$(PYTHON) -m venv .venv
+	$(BIN)/python -m pip install -q -e .
+	touch $@
+
+.venv/test .venv/doc: .venv/core
+	$(BIN)/python -m pip install -q -e ".[$(@F)]"
+	touch $@
