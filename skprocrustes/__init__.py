@@ -1,7 +1,15 @@
 """Align embedding spaces and induce bilingual dictionaries."""
 
+from ._generalized import GeneralizedProcrustesAligner
+from ._normalizer import EmbeddingNormalizer
+from ._procrustes import ProcrustesAligner
 from ._space import EmbeddingSpace
 
 __version__ = "0.1.0"
 
-__all__ = ["EmbeddingSpace"]
+__all__ = [
+    "EmbeddingNormalizer",
+    "EmbeddingSpace",
+    "GeneralizedProcrustesAligner",
+    "ProcrustesAligner",
+]

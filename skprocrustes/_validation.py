@@ -7,7 +7,12 @@ from typing import Any
 import numpy as np
 from sklearn.utils import gen_batches
 
-FLOATS = (np.float64, np.float32)
+FLOATS = (np.float64, np.float32, np.float16)  # kept as they come; the rest becomes float64
+
+
+def widened(vectors: np.ndarray) -> np.ndarray:
+    """Half precision is for storing, not for arithmetic."""
+    return np.asarray(vectors, dtype=np.result_type(vectors.dtype, np.float32))
 
 
 def check_integer(value: Any, name: str, minimum: int) -> None:
@@ -47,3 +52,14 @@ def as_list(items: Iterable[Any], name: str) -> list[Any]:
     if isinstance(items, str | bytes) or not np.iterable(items):
         raise ValueError(f"{name} must be a list, not a single value: pass [{items!r}].")
     return items.tolist() if hasattr(items, "tolist") else list(items)
+
+
+def check_weights(sample_weight: Any, n_samples: int) -> np.ndarray | None:
+    if sample_weight is None:
+        return None
+    weights = np.asarray(sample_weight, dtype=np.float64)
+    if weights.shape not in ((), (n_samples,)):
+        raise ValueError(f"sample_weight must have shape ({n_samples},), got {weights.shape}.")
+    if not (np.isfinite(weights).all() and (weights >= 0).all()):
+        raise ValueError("sample_weight contains NaN, infinity or a negative number.")
+    return np.broadcast_to(weights, n_samples)

@@ -1,0 +1,63 @@
+"""Small pieces of linear algebra. Those on matrices also take stacks of matrices."""
+
+import numpy as np
+
+
+def transposed(matrices: np.ndarray) -> np.ndarray:
+    return np.swapaxes(matrices, -1, -2)
+
+
+def row_products(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    return np.einsum("...i,...i->...", left, right)
+
+
+def unit_rows(vectors: np.ndarray) -> np.ndarray:
+    """Scale each row to length one. Zero rows stay zero."""
+    with np.errstate(over="ignore"):
+        lengths = np.sqrt(row_products(vectors, vectors))
+    extreme = (lengths < 1e-15) | np.isinf(lengths)  # their squares leave the float range
+    if extreme.any():
+        lengths[extreme] = np.hypot.reduce(vectors[extreme], axis=-1, initial=0)
+        lengths[lengths == 0] = 1
+    return vectors / lengths[..., None]
+
+
+def nearest_orthogonal(cross: np.ndarray, rotation: bool = False) -> np.ndarray:
+    """Solve Procrustes' problem: the orthogonal `T` that maximises `trace(T.T @ cross)`."""
+    U, _, Vt = np.linalg.svd(cross, full_matrices=False)
+    if rotation:  # undo a reflection along the axis where that costs least
+        U[..., -1] *= np.sign(np.linalg.det(U @ Vt))[..., None]
+    return U @ Vt
+
+
+def whitening(scatter: np.ndarray, shrinkage: float) -> tuple[np.ndarray, np.ndarray]:
+    """Return the inverse square root and the square root of a shrunk scatter matrix."""
+    values, axes = np.linalg.eigh(scatter)
+    mean = values.mean(axis=-1, keepdims=True)
+    roots = np.sqrt(values.clip(0) + max(shrinkage, 1e-10) * np.where(mean > 0, mean, 1))
+    roots = roots[..., None, :]
+    return (axes / roots) @ transposed(axes), (axes * roots) @ transposed(axes)
+
+
+def principal_axes(symmetric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return eigenvalues from the largest down, and eigenvectors with reproducible signs."""
+    values, axes = np.linalg.eigh(symmetric)
+    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(axes))])
+    return values[::-1], axes[:, ::-1]
+
+
+def distinct_rows(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return where each distinct row first occurs, and each row's place in that list."""
+    place_of: dict[bytes, int] = {}
+    places = [place_of.setdefault(row.tobytes(), len(place_of)) for row in vectors + 0.0]
+    return np.unique(places, return_index=True)[1], np.array(places, dtype=np.intp)
+
+
+def locate_rows(wanted: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """Return where each wanted row first occurs in `vectors`, or -1; compared as float32."""
+    if wanted.shape[1] != vectors.shape[1]:
+        return np.full(len(wanted), -1)
+    wanted = wanted.astype(np.float32) + 0.0
+    suspects = np.flatnonzero(np.isin(vectors[:, 0].astype(np.float32), wanted[:, 0]))[::-1]
+    row_of = {(vectors[row].astype(np.float32) + 0.0).tobytes(): row for row in suspects}
+    return np.array([row_of.get(row.tobytes(), -1) for row in wanted], dtype=np.intp)

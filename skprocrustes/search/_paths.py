@@ -1,0 +1,32 @@
+"""Which path serves a search. All of them give the same result, so only time is at stake."""
+
+from typing import Any
+
+from ._numpy_path import NumpyPath
+
+NUMPY = NumpyPath()
+TINY = 2**14  # pairs that NumPy answers as fast as any kernel
+WORTH_COMPILING = 10**8  # pairs that take NumPy about as long as importing numba
+LARGEST_COMPILED_K = 512  # a kernel's insertion costs O(k)
+WIDEST_INTEGER = 2048  # beyond this the rotation costs more than it saves
+
+_pairs_searched = 0
+
+
+def choose_path(n_queries: int, n_candidates: int, width: int, k: int, reused: bool) -> Any:
+    """Stay in NumPy until the process has searched enough to repay loading the kernels."""
+    global _pairs_searched
+    n_pairs = n_queries * n_candidates
+    if n_pairs <= TINY or k > LARGEST_COMPILED_K:
+        return NUMPY
+    _pairs_searched += n_pairs
+    if _pairs_searched < WORTH_COMPILING:
+        return NUMPY
+    from ._compiled_paths import compiled_paths
+
+    paths = compiled_paths()
+    # Packing a row costs about as much as multiplying it by twice `width` others.
+    repays_packing = reused or min(n_queries, n_candidates) > 2 * width
+    return (
+        next(iter(paths.values())) if repays_packing and width <= WIDEST_INTEGER else paths["blas"]
+    )
