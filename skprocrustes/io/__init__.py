@@ -1,0 +1,8 @@
+"""Read and write vector files and dictionaries."""
+
+from ._read_dictionary import read_dictionary
+from ._read_embeddings import read_embeddings
+from ._write_dictionary import write_dictionary
+from ._write_embeddings import write_embeddings
+
+__all__ = ["read_dictionary", "read_embeddings", "write_dictionary", "write_embeddings"]
