@@ -38,8 +38,12 @@ def _find_delimiter(lines: list[str]) -> str:
     filled = [_DECIMAL_COMMA_SCORE.sub("", line.strip(" \n")) for line in lines if line.strip()]
     n_lines_with = {mark: sum(mark in line for line in filled) for mark in "\t;,"}
     best = max(n_lines_with, key=n_lines_with.__getitem__)
-    n_spaced_only = sum(" " in line and best not in line for line in filled)
-    return best if n_lines_with[best] >= max(n_spaced_only, 1) else " "
+    spaced = [line for line in filled if " " in line and best not in line]
+    titled = bool("".join(lines[:1]).strip()) and not "".join(lines[1:2]).strip()
+    is_two_tokens = (len(_QUOTED_OR_TOKEN.findall(line)) == 2 for line in filled)
+    if best == "\t" and spaced[titled:] and all(is_two_tokens):
+        return " "  # typed pairs of single words, now with a tab and now with a space
+    return best if n_lines_with[best] >= max(len(spaced), 1) else " "
 
 
 def _split_plain(lines: list[str], delimiter: str) -> Iterator[Row]:

@@ -1,13 +1,17 @@
 """Whole-word vectors from a fastText model, through gensim."""
 
 import os
+import shutil
 import struct
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
-from ._streams import decode_word, read_through
+from ._streams import decode_word, is_compressed, read_through
 
 _MAGIC = b"\xba\x16\x4f\x2f"
 
@@ -32,13 +36,27 @@ def read_fasttext(
     entries = _read_vocabulary(stream)
     words = [decode_word(entry, row, encoding, errors) for row, entry in enumerate(entries, 1)]
     try:
-        model = load_facebook_vectors(str(Path(path).expanduser().absolute()), encoding=encoding)
+        with _unpacked(stream, path) as plain:
+            model = load_facebook_vectors(str(plain), encoding=encoding)
     except NotImplementedError as error:
         raise ValueError(f"gensim cannot read this model ({error}). Use its .vec file.") from None
     except (AssertionError, MemoryError, ValueError, struct.error) as error:
         raise EOFError(f"gensim says: {error}") from None
     rows = [model.key_to_index[entry.decode(encoding, "backslashreplace")] for entry in entries]
     return model.vectors[rows], np.array(words, dtype=object)
+
+
+@contextmanager
+def _unpacked(stream: Any, path: str | os.PathLike) -> Iterator[Path]:
+    """gensim reads its matrices straight from the disk, past any decompression."""
+    if not is_compressed(path):
+        yield Path(path).expanduser().absolute()
+        return
+    with TemporaryDirectory() as folder:
+        stream.seek(0)
+        with open(plain := Path(folder, "model.bin"), "wb") as file:
+            shutil.copyfileobj(stream, file)
+        yield plain
 
 
 def _read_vocabulary(stream: Any) -> list[bytes]:

@@ -9,7 +9,7 @@ from ._cells import Row
 from ._column_names import column_meaning, may_be_words, names_columns
 
 MAX_TITLE_ROWS = 10
-_SCORE = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)? ?%?|", re.IGNORECASE)
+_SCORE = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)? ?%?|nan|n/a|", re.IGNORECASE)
 
 
 def split_header(
@@ -39,7 +39,8 @@ def _count_titles(rows: list[Row], header: bool | str) -> int:
         above = rows[index - 1]
         if names_columns(above.cells):
             break
-        gap = row.line > above.line + 1
+        height = 1 + "".join(above.cells).count("\n")
+        gap = row.line > above.line + height or above.cells[0].startswith("# ")
         odd = all(title.n_filled not in (2, usual) for title in rows[:index])
         named = header is not False and names_columns(row.cells)
         if named and not (odd or may_be_words(row.cells)) and not (gap or index == 1):
@@ -54,9 +55,9 @@ def _count_titles(rows: list[Row], header: bool | str) -> int:
 
 def _names_a_score(first: Row, rest: list[Row]) -> bool:
     """Whether the first row has text above a column of scores."""
-    return len(first.cells) > 2 and any(
+    return any(
         not _SCORE.fullmatch(cell) and any(below := _column(rest, index)) and _is_numeric(below)
-        for index, cell in enumerate(first.cells)
+        for index, cell in enumerate(first.cells[2:], 2)
     )
 
 

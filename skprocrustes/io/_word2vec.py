@@ -86,7 +86,7 @@ def _text_rows(lines: Iterator[tuple[int, str]], width: int) -> Rows:
 def _irregular_row(line: str, number: int, width: int) -> tuple[str, bytes]:
     """Read a row with a phrase, tabs, padding or numbers such as ".5", or say what is wrong."""
     word, tab, rest = line.partition("\t")
-    tokens = [word, *_GAP.split(rest.strip(" \t"))] if tab else _GAP.split(line)
+    tokens = [word.strip(" "), *_GAP.split(rest.strip(" \t"))] if tab else _GAP.split(line)
     if not tokens[0] and len(tokens) > width + 1:  # the row is indented
         del tokens[0]
     label, values = tokens[:-width], tokens[-width:]
@@ -95,12 +95,13 @@ def _irregular_row(line: str, number: int, width: int) -> tuple[str, bytes]:
             vector = np.array(values, dtype=FLOAT32)
     except ValueError:
         vector = None
-    if vector is None or not label or _ends_in_a_value(label, values):
+    too_long = len(label) > 1 and (tab or _ends_in_a_value(label, values))
+    if vector is None or not label or too_long:
         found = _count_numbers(tokens)
         raise ValueError(
-            f"line {number} ({reprlib.repr(line)}) ends in {found} numbers where {width} are "
-            f"expected, after {reprlib.repr(tokens[-found - 1])}. Mend or remove the line. If its "
-            "word is a phrase that ends in a number, put a tab after the phrase."
+            f"line {number} ({reprlib.repr(line)}) ends in {found} numbers after "
+            f"{reprlib.repr(tokens[-found - 1])}, but the first line calls for {width}. Mend or "
+            "remove it. If its word is a phrase that ends in a number, put a tab after the phrase."
         )
     if not np.isfinite(vector).all():
         raise ValueError(
@@ -112,9 +113,9 @@ def _irregular_row(line: str, number: int, width: int) -> tuple[str, bytes]:
 
 def _ends_in_a_value(label: list[str], values: list[str]) -> bool:
     """Tell a row with a number too many from a phrase such as "route 66" before decimals."""
-    if len(label) == 1 or not _is_number(label[-1]):
+    if not _is_number(label[-1]):
         return False
-    whole = label[-1].isdigit() and int(label[-1]) > 1
+    whole = label[-1].isdigit() and label[-1] != "0"
     return not (whole and all("." in value for value in values))
 
 

@@ -86,7 +86,7 @@ def _split_table(table: Any) -> tuple[Any, Any, Any]:
 
 def _rows(words: list, translations: list, confidence: Any) -> Iterator[list[str]]:
     check_same_length(words=words, translations=translations)
-    scores = [None] * len(words) if confidence is None else as_list(confidence, "confidence")
+    scores: list = [None] * len(words) if confidence is None else as_list(confidence, "confidence")
     check_same_length(words=words, confidence=scores)
     for word, targets, score in zip(words, translations, scores, strict=True):
         if targets is None:

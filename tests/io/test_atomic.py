@@ -1,0 +1,50 @@
+import os
+import stat
+
+import pytest
+
+from skprocrustes.io._atomic import atomic_write
+
+posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and pipes")
+
+
+def test_old_file_is_whole_until_the_end(saved):
+    path = saved("old")
+    with atomic_write(path, "w", encoding="utf-8") as file:
+        file.write("new")
+        file.flush()
+        assert path.read_text() == "old"
+    assert [file.read_text() for file in path.parent.iterdir()] == ["new"]
+
+
+def test_interrupt_leaves_nothing(tmp_path):
+    with pytest.raises(KeyboardInterrupt), atomic_write(tmp_path / "new") as file:
+        file.write(b"half")
+        raise KeyboardInterrupt
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_missing_folder_is_named(tmp_path):
+    with pytest.raises(FileNotFoundError) as caught, atomic_write(tmp_path / "no" / "file"):
+        pass
+    assert caught.value.filename == str(tmp_path / "no" / "file")
+
+
+@posix_only
+def test_link_and_permissions_are_kept(saved, tmp_path):
+    path, link = saved("old"), tmp_path / "link"
+    path.chmod(0o600)
+    link.symlink_to(path)
+    with atomic_write(link) as file:
+        file.write(b"new")
+    assert link.is_symlink() and path.read_text() == "new"
+    assert stat.S_IMODE(path.stat().st_mode) == 0o600
+
+
+@posix_only
+def test_pipe_is_written_not_replaced(tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with open(os.open(tmp_path / "pipe", os.O_RDONLY | os.O_NONBLOCK), "rb") as reader:
+        with atomic_write(tmp_path / "pipe") as file:
+            file.write(b"new")
+        assert reader.read() == b"new"
