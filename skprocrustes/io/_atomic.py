@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import IO, Any
 from uuid import uuid4
 
+_NEW_FILE = os.O_RDWR | os.O_CREAT | os.O_EXCL | getattr(os, "O_BINARY", 0)
+
 
 @contextmanager
 def atomic_write(path: str | os.PathLike, mode: str = "wb", **options: Any) -> Iterator[IO[Any]]:
@@ -26,11 +28,12 @@ def atomic_write(path: str | os.PathLike, mode: str = "wb", **options: Any) -> I
         raise PermissionError(errno.EACCES, os.strerror(errno.EACCES), str(path))
     draft = target.with_name(f".{target.name[:40]}.{uuid4().hex[:12]}.part")
     try:
-        draft.touch(exist_ok=False)
+        descriptor = os.open(draft, _NEW_FILE, 0o666)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     try:
-        with open(draft, mode, **options) as file:
+        # Opened by number, so that gzip does not record the draft's name.
+        with open(descriptor, mode, **options) as file:
             if target.exists():
                 shutil.copymode(target, draft)
             yield file

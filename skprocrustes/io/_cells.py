@@ -8,7 +8,7 @@ from typing import NamedTuple
 _QUOTED = re.compile(r'"(?![ \t])(?:[^"]|"")+"')
 _QUOTED_OR_TOKEN = re.compile(rf"{_QUOTED.pattern}(?![^ \t])|[^ \t\n]+")
 _DECIMAL_COMMA_SCORE = re.compile(r" -?\d+,\d+$")
-_EXCEL_HINT = re.compile(r"sep=(.)\s*")
+_EXCEL_HINT = re.compile(r"sep=(.)\n")
 # What a spreadsheet would turn into a formula, a truth value, a date or another number.
 _NOT_TEXT = re.compile(
     r"'*(?:[=+\-@].*|true|false|(?![1-9]\d{0,10}$|0$)\.?\d[\d.,/:%e+-]*)", re.IGNORECASE

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from tokenize import TokenError
 from typing import Any
 from zipfile import BadZipFile
 
@@ -11,6 +12,7 @@ from .._space import EmbeddingSpace
 from ._streams import is_compressed
 
 MAGICS = (b"\x93NUMPY", b"PK\x03\x04")
+_DAMAGE = (BadZipFile, MemoryError, OSError, RuntimeError, SyntaxError, TokenError, ValueError)
 
 
 def read_arrays(stream: Any, path: str | os.PathLike) -> dict[str, Any]:
@@ -27,9 +29,9 @@ def read_arrays(stream: Any, path: str | os.PathLike) -> dict[str, Any]:
                 return {"vectors": stored["arr_0"]}
             names = stored.files
             arrays = {n: stored[n] for n in ("vectors", "words", "counts", "ordered") if n in names}
-    except (BadZipFile, MemoryError, ValueError) as error:
+    except _DAMAGE as error:
         raise ValueError(
-            f"NumPy cannot read it ({error}). Either it is cut short, or it holds Python objects, "
+            f"NumPy cannot read it ({error}). Either it is damaged, or it holds Python objects, "
             "which are unsafe to load: save words as np.array(words, dtype=str)."
         ) from None
     if "vectors" not in arrays:

@@ -19,6 +19,7 @@ Rows = Iterator[tuple[str, bytes]]
 
 _HEADER = re.compile(r"[ \t]*([0-9]{1,30})[ \t]+([0-9]{1,30})\s*")
 _GAP = re.compile("[ \t]+")  # str.split() would also cut at the Unicode spaces inside tokens
+_AS_JSON = bytes.maketrans(b" ,tf", b",???")  # a decimal comma, true and false must not parse
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
 
 
@@ -74,10 +75,10 @@ def _text_rows(lines: Iterator[tuple[int, str]], width: int) -> Rows:
         word, _, numbers = line.partition(" ")
         # A plain row is a JSON array but for its commas, and orjson outruns NumPy's parsers.
         try:
-            vector = pack(*orjson.loads(f"[{numbers.replace(' ', ',')}]"))
-        except (orjson.JSONDecodeError, struct.error, OverflowError):
+            vector = pack(*orjson.loads(b"[%b]" % numbers.encode().translate(_AS_JSON)))
+        except (OverflowError, ValueError, struct.error):
             vector = b""
-        if vector and "," not in numbers and "\t" not in word:
+        if vector and "\t" not in word:
             yield word, vector
         else:
             yield _irregular_row(line, number, width)

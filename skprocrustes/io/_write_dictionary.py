@@ -62,8 +62,9 @@ def write_dictionary(
         shielded = ([shield(word), shield(target), *score] for word, target, *score in rows)
         csv.writer(text).writerows([header, *shielded])
     else:
-        # Other tools expect no header, so there is one only where a pair could pass for it.
-        if any(names_columns(row) for row in rows[:MAX_TITLE_ROWS]):
+        # Other tools expect no header, so there is one only where a pair could pass for it,
+        # or the start of a word for a byte-order mark.
+        if any(names_columns(row) or row[0][0] == "\ufeff" for row in rows[:MAX_TITLE_ROWS]):
             rows.insert(0, header)
         text.writelines("\t".join(map(quote, row)) + "\n" for row in rows)
     with open_output(path) as stream:

@@ -131,6 +131,11 @@ def test_round_trip(tmp_path, name, scored):
     assert read_dictionary(tmp_path / name) == (words, translations)
 
 
+def test_first_word_keeps_a_leading_byte_order_mark(tmp_path):
+    write_dictionary(tmp_path / "d.tsv", ["\ufeffa"], ["x"])
+    assert read_dictionary(tmp_path / "d.tsv") == (["\ufeffa"], [["x"]])
+
+
 def test_csv_keeps_words_text(tmp_path):
     risky = ["=cmd", "+1", "-x", "@a", "007", "1/2", "1e5", "TRUE"]
     write_dictionary(tmp_path / "d.csv", [*risky, "12"], [*risky, "été"], [-0.5] * 9)

@@ -97,6 +97,8 @@ def test_wrong_count_in_header_warns(saved, count):
         (TEXT + "b\t1 2 3\n", "line 4 .* 3 numbers"),
         (TEXT + "b 0,5\n", "line 4 .* after '0,5'"),
         (TEXT + "b null 1\n", "line 4 .* after 'null'"),
+        (TEXT + "b true 1\n", "line 4 .* after 'true'"),
+        (b"\x93NUMPY\x01\x00\x02\x00{(", "damaged"),
         (TEXT + "b nan 1\n", "line 4 holds NaN"),
         (TEXT + "b 1e39 1\n", "line 4 .* too large"),
         ("1 9000000000\na 1\n", "limit is 1 to 65,536"),
