@@ -4,12 +4,24 @@ from ._generalized import GeneralizedProcrustesAligner
 from ._normalizer import EmbeddingNormalizer
 from ._procrustes import ProcrustesAligner
 from ._space import EmbeddingSpace
+from .induction import (
+    BootstrapDictionaryInducer,
+    ContrastiveRefiner,
+    ShortlistReranker,
+    StochasticSchedule,
+    Support,
+)
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "BootstrapDictionaryInducer",
+    "ContrastiveRefiner",
     "EmbeddingNormalizer",
     "EmbeddingSpace",
     "GeneralizedProcrustesAligner",
     "ProcrustesAligner",
+    "ShortlistReranker",
+    "StochasticSchedule",
+    "Support",
 ]

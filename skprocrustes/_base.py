@@ -9,13 +9,13 @@ from sklearn.base import TransformerMixin
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from ._accuracy import retrieval_accuracy
 from ._linalg import distinct_rows
 from ._maps import aligned_names, apply
 from ._parts import NamedPartsEstimator
 from ._ranker import make_metric
 from ._threads import map_rows
 from ._validation import FLOATS, check_same_length, check_weights
-from .metrics._vectors import retrieval_accuracy
 from .retrieval import METRICS
 from .search import ExactSearch
 

@@ -51,8 +51,10 @@ class GeneralizedProcrustesAligner(BaseAligner):
     reweight : float, default=0.0
         Weight each latent axis by this power of the spaces' agreement on it. For word vectors,
         use 0.5 with ``whiten=True``.
-    shrinkage : float, default=0.01
+    shrinkage : float, default=0.05
         What whitening adds to each variance, as a share of the mean variance.
+    dewhiten : float, default=1.0
+        How much of the whitening to undo, as a power. Below 1, strong directions stay damped.
     metric : {"csls", "cosine", "inverted_softmax"} or object, default="csls"
         How :meth:`score` ranks; see :mod:`skprocrustes.retrieval`.
     n_jobs : int, optional
@@ -92,7 +94,8 @@ class GeneralizedProcrustesAligner(BaseAligner):
         whiten: bool = False,
         reweight: float = 0.0,
         *,
-        shrinkage: float = 0.01,
+        shrinkage: float = 0.05,
+        dewhiten: float = 1.0,
         metric: Any = "csls",
         n_jobs: int | None = None,
     ) -> None:
@@ -104,6 +107,7 @@ class GeneralizedProcrustesAligner(BaseAligner):
         self.whiten = whiten
         self.reweight = reweight
         self.shrinkage = shrinkage
+        self.dewhiten = dewhiten
         self.metric = metric
         self.n_jobs = n_jobs
 
@@ -123,7 +127,13 @@ class GeneralizedProcrustesAligner(BaseAligner):
         spaces, means, bases = self._standardise(parts, weights)
         shrinkage = self.shrinkage if self.whiten else None
         matrices, self.n_iter_, converged = generalized_maps(
-            spaces, self.constraint == "rotation", shrinkage, self.reweight, self.max_iter, self.tol
+            spaces,
+            self.constraint == "rotation",
+            shrinkage,
+            self.dewhiten,
+            self.reweight,
+            self.max_iter,
+            self.tol,
         )
         if not converged:
             message = f"The spaces still moved after max_iter={self.max_iter} sweeps; raise it."
@@ -176,7 +186,7 @@ class GeneralizedProcrustesAligner(BaseAligner):
     def _check_parameters(self, widths: list[int]) -> None:
         check_option(self.constraint, "constraint", ["orthogonal", "rotation"])
         check_integer(self.max_iter, "max_iter", 1)
-        for name in "tol", "reweight", "shrinkage":
+        for name in "tol", "reweight", "shrinkage", "dewhiten":
             check_number(getattr(self, name), name, 0)
         for name in "center", "scale", "whiten":
             check_option(getattr(self, name), name, [True, False])
@@ -196,7 +206,8 @@ class GeneralizedProcrustesAligner(BaseAligner):
             parts = [space[None] for part in parts for space in part]
         dtype = np.result_type(np.float32, *{part.dtype for part in parts})
         stack = np.zeros((len(weights), n_rows, n_rows if is_wide else width), dtype)
-        means, bases = [], []
+        means: list[np.ndarray] = []
+        bases = []
         for part in parts:
             at = slice(len(means), len(means) + len(part))
             size = weights[0].sum() if self.scale else None

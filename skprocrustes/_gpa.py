@@ -67,6 +67,7 @@ def generalized_maps(
     spaces: np.ndarray,
     rotation: bool,
     shrinkage: float | None,
+    dewhiten: float,
     reweight: float,
     max_iter: int,
     tol: float,
@@ -74,7 +75,7 @@ def generalized_maps(
     """Whiten unless `shrinkage` is None, rotate, re-weight, and undo the whitening."""
     spaces = condense(spaces)
     if shrinkage is not None:
-        whiten, colour = whitening(transposed(spaces) @ spaces, shrinkage)
+        whiten, colour = whitening(transposed(spaces) @ spaces, shrinkage, dewhiten)
         spaces = spaces @ whiten
     turns, n_iter, converged = rotate_to_agree(spaces, rotation, max_iter, tol)
     maps = turns

@@ -30,13 +30,15 @@ def nearest_orthogonal(cross: np.ndarray, rotation: bool = False) -> np.ndarray:
     return U @ Vt
 
 
-def whitening(scatter: np.ndarray, shrinkage: float) -> tuple[np.ndarray, np.ndarray]:
-    """Return the inverse square root and the square root of a shrunk scatter matrix."""
+def whitening(
+    scatter: np.ndarray, shrinkage: float, undo: float = 1.0
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return a shrunk scatter matrix to the powers -1/2 and `undo`/2."""
     values, axes = np.linalg.eigh(scatter)
     mean = values.mean(axis=-1, keepdims=True)
     roots = np.sqrt(values.clip(0) + max(shrinkage, 1e-10) * np.where(mean > 0, mean, 1))
     roots = roots[..., None, :]
-    return (axes / roots) @ transposed(axes), (axes * roots) @ transposed(axes)
+    return (axes / roots) @ transposed(axes), (axes * roots**undo) @ transposed(axes)
 
 
 def principal_axes(symmetric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

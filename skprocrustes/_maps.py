@@ -8,6 +8,7 @@ from sklearn import config_context
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import check_array
 
+from ._linalg import unit_rows
 from ._threads import map_rows
 from ._validation import FLOATS, widened
 
@@ -22,6 +23,13 @@ def apply(transformer: Any, vectors: np.ndarray) -> np.ndarray:
         return transformer._transform_rows(widened(vectors))
     with config_context(transform_output="default"):
         return np.asarray(transformer.transform(widened(vectors)))
+
+
+def project(its_map: Any, vectors: np.ndarray) -> np.ndarray:
+    """Map vectors into the shared space, as the unit float32 rows that a search takes."""
+    return map_rows(
+        lambda rows: unit_rows(apply(its_map, rows)).astype(np.float32, copy=False), vectors
+    )
 
 
 class FittedMap(TransformerMixin, BaseEstimator):
@@ -120,6 +128,10 @@ class ChainedMap(FittedMap):
     def __init__(self, transformers: list, width: int) -> None:
         self.transformers = transformers
         self.width = self.n_features_in_ = width
+
+    def then(self, transformer: Any) -> "ChainedMap":
+        """Return this chain with one more step."""
+        return ChainedMap([*self.transformers, transformer], self.width)
 
     @property
     def n_features_out_(self) -> int:  # type: ignore[override]

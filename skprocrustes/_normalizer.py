@@ -61,8 +61,8 @@ class EmbeddingNormalizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator)
         def total(block: slice) -> np.ndarray:
             return self._transform_rows(vectors[block], n_steps).sum(axis=0, dtype=np.float64)
 
-        n_present = np.count_nonzero(map_rows(_is_present, vectors))
-        return sum(thread_map(total, gen_batches(len(vectors), 1024))) / max(n_present, 1)
+        n_present = max(1, int(map_rows(_is_present, vectors).sum()))
+        return np.sum(thread_map(total, gen_batches(len(vectors), 1024)), axis=0) / n_present
 
     def _transform_rows(self, rows: np.ndarray, n_steps: int | None = None) -> np.ndarray:
         rows, means = widened(rows), iter(self.means_)

@@ -85,14 +85,14 @@ class ProcrustesAligner(BaseAligner):
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit the map on the paired rows of ``X`` and ``y``."""
-        return self._solve(self._measure(*check_paired(self, X, y, reset=True), sample_weight))
+        return self._solve(self._measure(X, y, sample_weight, reset=True))
 
     def partial_fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
     ) -> Self:
         """Add a batch of pairs. The result is that of :meth:`fit` on all batches together."""
         seen = getattr(self, "_moments", None)
-        batch = self._measure(*check_paired(self, X, y, reset=seen is None), sample_weight)
+        batch = self._measure(X, y, sample_weight, reset=seen is None)
         if seen is None:
             return self._solve(batch)
         if batch.xy.shape != seen.xy.shape:
@@ -106,7 +106,8 @@ class ProcrustesAligner(BaseAligner):
         check_is_fitted(self)
         return np.asarray(self.maps_[0].inverse_transform(X))
 
-    def _measure(self, X: np.ndarray, Y: np.ndarray, sample_weight: Any) -> Moments:
+    def _measure(self, X: Any, y: Any, sample_weight: Any, reset: bool) -> Moments:
+        X, Y = check_paired(self, X, y, reset)
         check_option(self.constraint, "constraint", ["orthogonal", "rotation", None])
         check_option(self.center, "center", [True, False])
         check_option(self.scale, "scale", [True, False])

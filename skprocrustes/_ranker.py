@@ -15,11 +15,19 @@ def make_metric(metric: Any) -> Any:
     return make_part(metric, "metric", METRICS, "penalty")
 
 
-def penalty_both(metric: Any, A: np.ndarray, B: np.ndarray, search: Any) -> tuple:
-    """Return the penalties of the rows of `A` and of `B`, each against the other."""
+def best_partners(metric: Any, A: np.ndarray, B: np.ndarray, search: Any) -> tuple:
+    """Return each side's best partners under the metric, and the cosines of `A`'s."""
     if _offers(metric, "penalty_both"):
-        return metric.penalty_both(A, B, search)
-    return metric.penalty(A, B, search), metric.penalty(B, A, search)
+        a_penalty, b_penalty = metric.penalty_both(A, B, search)
+    else:
+        a_penalty, b_penalty = metric.penalty(A, B, search), metric.penalty(B, A, search)
+    (scores, forward), (_, backward) = search.top_k_both(A, B, 1, b_penalty, a_penalty)
+    return forward[:, 0], backward[:, 0], scores[:, 0] + np.asarray(b_penalty)[forward[:, 0]]
+
+
+def mutual_pairs(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
+    agreed = np.flatnonzero(backward[forward] == np.arange(len(forward)))
+    return np.column_stack([agreed, forward[agreed]])
 
 
 class Ranker:

@@ -94,16 +94,27 @@ class EmbeddingSpace:
         """Return the rows of the ``n`` most frequent words, or a sample if that is unknown."""
         return self._order[:n]
 
-    def lookup(self, words: Iterable[Any]) -> np.ndarray:
-        """Return each word's row, or -1. Composed and decomposed accents match each other."""
-        return np.array([self._find(word) for word in as_list(words, "words")], dtype=np.intp)
+    def lookup(self, words: Iterable[Any], exact: bool = False) -> np.ndarray:
+        """Return each word's row, or -1.
+
+        Unless ``exact``, a missing word is tried with its accents composed or decomposed, and
+        then in any letter case, where the most frequent spelling wins.
+        """
+        find = (lambda word: self._row_of.get(word, -1)) if exact else self._find
+        return np.array([find(word) for word in as_list(words, "words")], dtype=np.intp)
 
     def _find(self, word: Any) -> int:
         row = self._row_of.get(word, -1)
-        if row < 0 and isinstance(word, str):
-            composed, decomposed = (unicodedata.normalize(form, word) for form in ("NFC", "NFD"))
-            return self._row_of.get(composed, self._row_of.get(decomposed, -1))
-        return row
+        if row >= 0 or not (isinstance(word, str) and self.has_spelling):
+            return row
+        for form in "NFC", "NFD":
+            if (row := self._row_of.get(unicodedata.normalize(form, word), -1)) >= 0:
+                return row
+        return self._row_of_folded.get(_folded(word), -1)
+
+    @cached_property
+    def _row_of_folded(self) -> dict[str, int]:
+        return {_folded(self._words[row]): row for row in self._order[::-1].tolist()}
 
     @cached_property
     def _row_of(self) -> dict[Any, int]:
@@ -140,12 +151,10 @@ class EmbeddingSpace:
         return iter(self._words.tolist())
 
     def __contains__(self, word: Any) -> bool:
-        return self._find(word) >= 0
+        return word in self._row_of
 
     def __getitem__(self, word: Any) -> np.ndarray:
-        if word not in self:
-            raise KeyError(word)
-        return self._vectors[self._find(word)]
+        return self._vectors[self._row_of[word]]
 
     def __repr__(self) -> str:
         return f"EmbeddingSpace({len(self)} words, {self._vectors.shape[1]} dimensions)"
@@ -186,6 +195,10 @@ def _label_array(words: Iterable[Any]) -> np.ndarray:
         return np.array(labels, dtype=np.int64)
     odd = next(label for label in labels if not isinstance(label, str))
     raise ValueError(f"words must be all strings or all integers, but one is {odd!r}.")
+
+
+def _folded(word: str) -> str:
+    return unicodedata.normalize("NFD", word).casefold()
 
 
 def _read_only(array: np.ndarray) -> np.ndarray:

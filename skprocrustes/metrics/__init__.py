@@ -1,0 +1,46 @@
+"""Evaluation: ranked translations, fitted models, scorers, and paired judgments."""
+
+from ._aligned import AlignedSpaces
+from ._evaluation import coverage, error_table, evaluate, procrustes_fit
+from ._paired import (
+    Preference,
+    make_blind_sheets,
+    paired_t_test,
+    preference_score,
+    projected_preference_score,
+    read_blind_sheet,
+    unblind,
+    write_blind_sheet,
+)
+from ._ranking import (
+    hubness,
+    mean_reciprocal_rank,
+    precision_at_k,
+    precision_by_frequency,
+    precision_interval,
+)
+from ._scorers import make_retrieval_scorer, make_translation_scorer, unsupervised_score
+
+__all__ = [
+    "AlignedSpaces",
+    "Preference",
+    "coverage",
+    "error_table",
+    "evaluate",
+    "hubness",
+    "make_blind_sheets",
+    "make_retrieval_scorer",
+    "make_translation_scorer",
+    "mean_reciprocal_rank",
+    "paired_t_test",
+    "precision_at_k",
+    "precision_by_frequency",
+    "precision_interval",
+    "preference_score",
+    "procrustes_fit",
+    "projected_preference_score",
+    "read_blind_sheet",
+    "unblind",
+    "unsupervised_score",
+    "write_blind_sheet",
+]

@@ -9,12 +9,12 @@ from collections.abc import Callable
 from typing import Any, NamedTuple
 
 from llvmlite import binding, ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
-from numba.extending import intrinsic
 
 from ._blocks import LANES
 
+intrinsic: Any = extending.intrinsic  # callers do not pass the first argument
 ROWS = 6
 I32, I64, F32 = ir.IntType(32), ir.IntType(64), ir.FloatType()
 
@@ -159,7 +159,7 @@ def screen_tile(typing: Any, rows: Any, columns: Any, i: Any, j: Any, masks: Any
                 flags.append(b.or_(for_row, for_column))
             while len(flags) > 1:
                 both = range(2 * flags[0].type.count)
-                flags = [emit.pick(*flags[v : v + 2], both) for v in range(0, len(flags), 2)]
+                flags = [emit.pick(flags[v], flags[v + 1], both) for v in range(0, len(flags), 2)]
             mask = b.zext(b.bitcast(flags[0], ir.IntType(flags[0].type.count)), I64)
             b.store(mask, b.gep(masks, [I64(r)]))
             busy = b.zext(b.icmp_unsigned("!=", mask, I64(0)), I64)

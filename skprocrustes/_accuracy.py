@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .._linalg import unit_rows
-from .._ranker import Ranker
+from ._linalg import unit_rows
+from ._ranker import Ranker
 
 
 def retrieval_accuracy(

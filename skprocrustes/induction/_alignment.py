@@ -1,0 +1,52 @@
+"""A finished dictionary, from which maps can be fitted with any words held out."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from .._maps import ChainedMap, apply, project
+from .._procrustes import ProcrustesAligner
+from ._anchor import anchor_maps
+from ._blend import Blend, blended
+from ._pairs import join, without
+from ._toolkit import Toolkit
+from ._vocabulary import Vocabulary
+
+NO_WORDS = np.empty(0, np.intp)
+
+
+@dataclass(frozen=True)
+class Alignment:
+    """Language 0 is the source, 1 the target, and the rest are support languages."""
+
+    kit: Toolkit
+    vocabularies: list[Vocabulary]
+    links: dict[int, np.ndarray]  # source pairs of the languages that are fitted together
+    anchor: int | None = None
+    partial: bool = True
+    bystanders: dict[int, list] = field(default_factory=dict)  # the others' two-way maps
+    blends: tuple[Blend, ...] = ()
+
+    def maps(self, held_out: np.ndarray = NO_WORDS) -> list[ChainedMap]:
+        """Return every language's map of its own vectors, fitted without these source words."""
+        languages = [0, *self.links]
+        tuples = without(join(list(self.links.values()), self.partial), held_out)
+        spaces = [self.vocabularies[language].vectors for language in languages]
+        fitted = dict(zip(languages, self.kit.fit_maps(spaces, tuples), strict=True))
+        maps = {i: self.vocabularies[i].preprocessor.then(fitted[i]) for i in languages}
+        for language, (source_map, own_map) in self.bystanders.items():
+            # Both shared spaces are images of the source, so one converts linearly to the other.
+            images = apply(source_map, spaces[0]), apply(fitted[0], spaces[0])
+            bridge = ProcrustesAligner(center=False, constraint=None, alpha=1e-3).fit(*images)
+            preprocessor = self.vocabularies[language].preprocessor
+            maps[language] = preprocessor.then(own_map).then(bridge.maps_[0])
+        ordered = [maps[language] for language in sorted(maps)]
+        if self.anchor is None:
+            return ordered
+        return anchor_maps(ordered, self.vocabularies, self.anchor)
+
+    def project(self, maps: list, blend: bool = True) -> tuple[np.ndarray, np.ndarray]:
+        """Return the source and target vocabularies in the shared space."""
+        A, B = (project(maps[i], self.vocabularies[i].raw) for i in (0, 1))
+        spaces = [vocabulary.space for vocabulary in self.vocabularies]
+        return A, blended(B, self.vocabularies[1].rows, self.blends if blend else (), spaces, maps)

@@ -1,0 +1,37 @@
+"""Fit the other spaces into the coordinates of one that must stay as it is."""
+
+import numpy as np
+
+from .._linalg import unit_rows
+from .._maps import AffineMap, ChainedMap, apply
+from .._procrustes import ProcrustesAligner
+from .._validation import widened
+from ._vocabulary import Vocabulary
+
+
+def anchor_maps(maps: list[ChainedMap], vocabularies: list[Vocabulary], anchor: int) -> list:
+    """Move the anchor's map over to the other side of the inner product.
+
+    If the anchor's stored vectors `y` enter the shared space as `y @ L`, then `q @ L.T` has the
+    same products with `y` as `q` has with `y @ L`. Inverting `L` instead would magnify exactly
+    the axes that re-weighting damps.
+    """
+    stored = widened(vocabularies[anchor].raw)
+    directions = unit_rows(stored)
+    fitted = ProcrustesAligner(constraint=None, alpha=1e-3)
+    turn = fitted.fit(directions, apply(maps[anchor], stored)).maps_[0].matrix.T
+    # All stored vectors lean along their mean, so that part of a query could only add noise.
+    mean = directions.mean(axis=0)
+    turn = turn - np.outer(turn @ mean, mean) / (mean @ mean + 0.01)
+    anchored = []
+    for position, (its_map, vocabulary) in enumerate(zip(maps, vocabularies, strict=True)):
+        if position == anchor:
+            anchored.append(ChainedMap([], stored.shape[1]))
+        else:
+            length = _mean_length(apply(its_map, vocabulary.raw[:2000]) @ turn)
+            anchored.append(its_map.then(AffineMap(turn * _mean_length(stored) / (length or 1))))
+    return anchored
+
+
+def _mean_length(vectors: np.ndarray) -> float:
+    return float(np.linalg.norm(vectors, axis=1).mean())

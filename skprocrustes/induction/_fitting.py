@@ -1,0 +1,125 @@
+"""The steps of an inducer's fit, in order."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+
+from .._space import EmbeddingSpace
+from ._alignment import Alignment
+from ._linking import Link, Linker
+from ._matching import mutual_neighbours
+from ._pairs import extend, n_words
+from ._self_learning import Outcome, Seed
+from ._support import Support, add_supports, learn_jointly
+from ._vocabulary import Vocabulary, fit_preprocessor
+
+WORKING_WORDS = 20_000  # the steps after self-learning see this many, or max_rank if more
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """An inducer's steps, resolved into objects; `None` where a step is off."""
+
+    linker: Linker
+    preprocessor: Any
+    refiner: Any
+    reranker: Any
+    anchor: int | None
+    supports: list[Support]
+
+
+@dataclass(frozen=True)
+class Result:
+    alignment: Alignment
+    maps: list
+    reranker: Any
+    dictionary: np.ndarray  # rows of the two spaces
+    outcome: Outcome
+
+
+def fit_spaces(
+    recipe: Recipe,
+    spaces: list[EmbeddingSpace],
+    given: dict[tuple[int, int], np.ndarray],
+    induce: bool,
+) -> Result:
+    """Align the spaces, from the rows that the user `given` for pairs of languages."""
+    linker, kit = recipe.linker, recipe.linker.kit
+    vocabularies, given = _working_vocabularies(recipe, spaces, given)
+    source, target = vocabularies[:2]
+    bystanders: dict[int, list] = {}
+    if not induce:
+        pairs = given[0, 1]
+        main = Link(
+            Seed(pairs, pairs), Outcome([], [pairs], [], np.nan, [(np.nan, len(pairs))]), True
+        )
+    elif recipe.supports and recipe.supports[0].joint_epochs:
+        main, bystanders = learn_jointly(
+            linker, vocabularies, given, recipe.supports[0].joint_epochs
+        )
+    else:
+        main = linker.link(source, target, given[0, 1])
+    links = dict(enumerate(main.outcome.fitted_on, start=1))
+    alignment = Alignment(kit, vocabularies, links, recipe.anchor, False, bystanders)
+    if recipe.supports and not recipe.supports[0].joint_epochs:
+        alignment = add_supports(alignment, linker, main, recipe.supports, given)
+    has_taken = main.has_taken or bool(alignment.blends)
+    if not has_taken:
+        warnings.warn(_advice(main.seed, recipe), ConvergenceWarning, stacklevel=3)
+
+    maps = unrefined = alignment.maps()
+    if recipe.refiner is not None:
+        maps = recipe.refiner.refine(alignment, maps, main.seed.known)
+    reranker = (
+        None if recipe.reranker is None else recipe.reranker.learn(alignment, maps, given[0, 1])
+    )
+
+    if not (induce and linker.stage.max_epochs):
+        pairs = main.seed.start
+    elif maps is unrefined and not alignment.blends:
+        pairs = main.outcome.induced[0]
+    else:
+        pairs, _ = mutual_neighbours(
+            kit, *(Z[: linker.stage.n_words] for Z in alignment.project(maps))
+        )
+    pairs = extend(given[0, 1], pairs if len(pairs) or len(given[0, 1]) else main.seed.start)
+    rows = np.column_stack([source.rows[pairs[:, 0]], target.rows[pairs[:, 1]]])
+    return Result(alignment, maps, reranker, rows, main.outcome)
+
+
+def _working_vocabularies(
+    recipe: Recipe, spaces: list[EmbeddingSpace], given: dict[tuple[int, int], np.ndarray]
+) -> tuple[list[Vocabulary], dict[tuple[int, int], np.ndarray]]:
+    """Return the vocabularies, and the given pairs as places in them."""
+    size = max(WORKING_WORDS, recipe.linker.stage.n_words)
+    vocabularies = []
+    for language, space in enumerate(spaces):
+        needed = [pairs[:, key.index(language)] for key, pairs in given.items() if language in key]
+        preprocessor = fit_preprocessor(recipe.preprocessor, space)
+        vocabularies.append(Vocabulary(space, preprocessor, size, np.concatenate(needed)))
+    return vocabularies, {
+        key: np.column_stack([vocabularies[key[s]].place_of(pairs[:, s]) for s in (0, 1)])
+        for key, pairs in given.items()
+    }
+
+
+def _advice(seed: Seed, recipe: Recipe) -> str:
+    ideas = [
+        f"a larger dictionary than these {n_words(seed.given)} words"
+        if len(seed.given)
+        else "a dictionary"
+    ]
+    if recipe.linker.method != "auto":
+        ideas.append('seed="auto"')
+    if recipe.linker.schedule is None:
+        ideas.append("the default schedule and max_iter")
+    if recipe.preprocessor is None:
+        ideas.append("the default preprocessor, which centres the vectors")
+    ideas.append("a related language as support, or vectors trained on more or more similar text")
+    return (
+        "The alignment does not seem to have taken: the induced pairs are little more consistent "
+        f"than chance, so most translations will be wrong. Try {'; '.join(ideas)}."
+    )

@@ -1,0 +1,52 @@
+"""Look up the dictionaries that the user gives, and explain when none of their words is found."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from .._samples import as_word_lists, holds_vectors, pair_rows, split_pairs
+from .._space import EmbeddingSpace
+from ._pairs import NO_PAIRS, distinct
+
+
+def given_pairs(
+    X: Any, y: Any, source: EmbeddingSpace, target: EmbeddingSpace, name: str = "X"
+) -> tuple[np.ndarray, float]:
+    """Return the rows of the pairs that both spaces have, and their share of all pairs."""
+    if X is None:
+        if y is not None:
+            raise ValueError("y was passed without X, the words that it translates.")
+        return NO_PAIRS, np.nan
+    if y is None:
+        X, y = split_pairs(X, name)
+    pairs = pair_rows(X, y, source, target)
+    found = (pairs >= 0).all(axis=1)
+    if found.sum() < len(pairs) / 2 or not found.any():
+        problem = _explain(X, y, source, target, pairs)
+        if not found.any():
+            raise ValueError(f"No seed pair is in the vocabularies: {problem}")
+        message = (
+            f"Only {found.sum()} of {len(pairs)} seed pairs are in the vocabularies: {problem}"
+        )
+        warnings.warn(message, stacklevel=4)
+    return distinct(pairs[found]), float(found.mean())
+
+
+def support_pairs(dictionary: Any, language: EmbeddingSpace, support: EmbeddingSpace) -> np.ndarray:
+    # `read_dictionary` returns a tuple of words and translations; other forms list pairs.
+    is_split = isinstance(dictionary, tuple) and len(dictionary) == 2
+    X, y = dictionary if is_split and not isinstance(dictionary[0], tuple) else (dictionary, None)
+    return given_pairs(X, y, language, support, "A support's dictionary")[0]
+
+
+def _explain(X: Any, y: Any, source: EmbeddingSpace, target: EmbeddingSpace, pairs: Any) -> str:
+    if not len(pairs):
+        return "the dictionary is empty. To fit without one, call fit() with no arguments."
+    in_source, in_target = (pairs >= 0).sum(axis=0)
+    problem = f"the source has {in_source} of their words, and the target {in_target}."
+    if not (holds_vectors(X) or holds_vectors(y)):
+        swapped = (pair_rows(X, as_word_lists(y, "y"), target, source) >= 0).all(axis=1).sum()
+        if swapped > 2 * (pairs >= 0).all(axis=1).sum():
+            return f"{problem} The columns seem to be swapped: {swapped} pairs would match if so."
+    return f"{problem} They have words such as {source.words[0]!r} and {target.words[0]!r}."

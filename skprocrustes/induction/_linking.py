@@ -1,0 +1,136 @@
+"""Align two vocabularies from whatever is known: find a seed, warm up, and self-learn."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ._diagnosis import has_taken, is_self_evident
+from ._pairs import NO_PAIRS, distinct, extend, n_words
+from ._seeds import cognate_pairs, identical_pairs, if_informative, numeral_pairs
+from ._self_learning import Outcome, Seed, Stage, self_learn
+from ._toolkit import Toolkit
+from ._unsupervised import unsupervised_starts
+from ._vocabulary import Vocabulary
+
+SEEDS = "auto", "identical", "numerals", "cognates", "unsupervised", None
+FEW_WORDS = 3000  # a dictionary smaller than this gains from cognates
+STRONG_SEED = 500  # known words that need no warm-up
+
+
+class Link(NamedTuple):
+    """The alignment of two vocabularies."""
+
+    seed: Seed
+    outcome: Outcome
+    has_taken: bool
+    cognates: np.ndarray = NO_PAIRS  # also once the seed has let go of them
+
+
+@dataclass(frozen=True)
+class Linker:
+    kit: Toolkit
+    method: str | None
+    schedule: Any
+    always_warm_up: bool
+    stage: Stage
+
+    def link(self, source: Vocabulary, target: Vocabulary, given: np.ndarray) -> Link:
+        """Try each seed in turn until the alignment takes; else return the first attempt."""
+        attempts = []
+        for seed in self._seeds(source, target, given):
+            spaces = [source.vectors, target.vectors]
+            self.kit.progress.set_description("warming up")
+            seed = seed._replace(start=self._start(source, target, seed))
+            cognates, seed = seed.hints, self._weaned(spaces, seed)
+            self.kit.progress.set_description("self-learning")
+            outcome = self_learn(self.kit, spaces, [seed], self.stage)
+            verdict = has_taken(self.kit, source, target, seed, outcome)
+            attempts.append(Link(seed, outcome, verdict, cognates))
+            if attempts[-1].has_taken or not self.stage.max_epochs:
+                return attempts[-1]
+        return attempts[0]  # the criterion cannot rank failures, and the first had most to go on
+
+    def first_seed(self, source: Vocabulary, target: Vocabulary, given: np.ndarray) -> Seed:
+        """Return the seed that is tried first, warmed up if need be."""
+        seed = next(self._seeds(source, target, given))
+        return seed._replace(start=self._start(source, target, seed))
+
+    def _seeds(self, source: Vocabulary, target: Vocabulary, given: np.ndarray) -> Iterator[Seed]:
+        """Yield the seeds to try. One with no start asks for an unsupervised one."""
+        spelled = source.space.has_spelling and target.space.has_spelling
+        if self.method == "auto":
+            yield from self._automatic_seeds(source, target, given, spelled)
+        elif len(given):
+            yield Seed(given, given)
+        elif self.method == "unsupervised":
+            yield Seed(NO_PAIRS)
+        elif self.method is None:
+            raise ValueError('seed=None needs a dictionary: pass one to fit, or use seed="auto".')
+        else:
+            pairs = _spelled_alike(self.method, source, target) if spelled else NO_PAIRS
+            if not len(pairs):
+                raise ValueError(
+                    f'seed="{self.method}" found no pair of words in the two vocabularies. '
+                    'Pass a dictionary to fit, or use seed="auto".'
+                )
+            yield Seed(pairs, hints=pairs if self.method == "cognates" else NO_PAIRS)
+
+    def _automatic_seeds(
+        self, source: Vocabulary, target: Vocabulary, given: np.ndarray, spelled: bool
+    ) -> Iterator[Seed]:
+        cognates = identical = NO_PAIRS
+        # A single fit on the user's pairs is asked for exactly, so nothing is added to it.
+        if spelled and n_words(given) < (FEW_WORDS if self.stage.max_epochs else 1):
+            cognates, identical = (
+                if_informative(
+                    _spelled_alike(method, source, target), source.vectors, target.vectors
+                )
+                for method in ("cognates", "identical")
+            )
+        if len(cognates) or len(identical):
+            yield Seed(extend(given, distinct(cognates, identical)), given, cognates)
+        if len(given):
+            yield Seed(given, given)
+        if n_words(given) < STRONG_SEED and (self.schedule is not None or not len(given)):
+            yield Seed(NO_PAIRS, given)
+
+    def _start(self, source: Vocabulary, target: Vocabulary, seed: Seed) -> np.ndarray:
+        spaces = [source.vectors, target.vectors]
+        if len(seed.start):
+            if self.schedule is None or not (self.always_warm_up or self._is_weak(spaces, seed)):
+                return seed.start
+            starts: Any = [seed.start]
+        else:
+            ordered = source.space.ordered and target.space.ordered
+            guesses = unsupervised_starts(self.kit, source.vectors, target.vectors, ordered)
+            starts = map(seed.complete, guesses)
+            if self.schedule is None:
+                trial = Stage(self.stage.n_words, 0, None, 0)
+                runs = (self_learn(self.kit, spaces, [Seed(s)], trial) for s in islice(starts, 3))
+                return seed.complete(max(runs, key=lambda run: run.criterion).induced[0])
+        return self.schedule.warm_up(self.kit, spaces, seed, starts)
+
+    def _weaned(self, spaces: list[np.ndarray], seed: Seed) -> Seed:
+        """Let go of the cognates if the alignment stands without: they include false friends."""
+        if len(seed.hints) and self.stage.max_epochs:
+            trial = self_learn(self.kit, spaces, [seed], Stage(8000, 2, None, 0))
+            if is_self_evident(self.kit, spaces, trial.maps):
+                return Seed(extend(seed.given, trial.induced[0]), seed.given)
+        return seed
+
+    def _is_weak(self, spaces: list[np.ndarray], seed: Seed) -> bool:
+        """A seed is strong if it is large, or if it already pairs off most frequent words."""
+        if n_words(seed.known) >= STRONG_SEED:
+            return False
+        n_frequent = min(2000, *map(len, spaces))
+        trial = self_learn(self.kit, spaces, [seed], Stage(n_frequent, 0, None, 0))
+        return len(trial.induced[0]) < 0.85 * n_frequent
+
+
+def _spelled_alike(method: str, source: Vocabulary, target: Vocabulary) -> np.ndarray:
+    if method == "cognates":
+        return cognate_pairs(source.spelling, target.spelling)
+    return (identical_pairs if method == "identical" else numeral_pairs)(source.words, target.words)

@@ -1,0 +1,218 @@
+"""What a fitted inducer answers."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from sklearn.utils import check_array
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .._accuracy import grouped_mean
+from .._base import AlignedOutputMixin, check_paired
+from .._linalg import distinct_rows
+from .._maps import apply, project
+from .._parts import NamedPartsEstimator
+from .._ranker import Ranker
+from .._samples import (
+    as_words,
+    holds_vectors,
+    name_neighbours,
+    split_pairs,
+    spread_known,
+    translation_rows,
+)
+from .._threads import map_rows, own_threads
+from .._validation import FLOATS, check_integer, check_number, check_same_length, check_weights
+from ._pairs import only
+from ._retriever import Retriever
+
+DICTIONARY = np.dtype([("source", object), ("target", object), ("confidence", np.float32)])
+MOST_TRANSLATIONS = 10
+
+
+class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
+    """Turns words or vectors into a retriever's rows, and its answers into words."""
+
+    __metadata_request__transform = {"source": "$UNUSED$"}
+    __metadata_request__predict = {"source": "$UNUSED$", "target": "$UNUSED$"}
+    __metadata_request__score = {"source": "$UNUSED$", "target": "$UNUSED$"}
+    n_jobs: int | None
+    _retriever: Retriever
+    _names: list
+    _given: np.ndarray
+    _is_paired: bool
+
+    def kneighbors(
+        self, X: Any, n_neighbors: int = 5, *, source: Any = "source", target: Any = "target"
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return the best translations of each query, with their scores.
+
+        Parameters
+        ----------
+        X : sequence of words, or array-like of shape (n_queries, n_dimensions)
+            Words of the source language, or any vectors in its space.
+        n_neighbors : int, default=5
+            How many translations; the whole vocabulary if that is smaller.
+        source, target : str, int or EmbeddingSpace
+            Any two of the languages: ``"source"``, ``"target"``, a support's name, a position
+            in ``maps_``, or the space itself.
+
+        Returns
+        -------
+        scores : ndarray of shape (n_queries, n_neighbors)
+            From source to target under a reranker, probabilities, which are zero past its
+            shortlist. Otherwise the cosine minus the metric's penalty. NaN for an unknown word.
+        words : ndarray of shape (n_queries, n_neighbors)
+            The translations, best first. ``None`` for an unknown word.
+        """
+        check_integer(n_neighbors, "n_neighbors", 1)
+        source, target = self._language(source), self._language(target)
+        found = self._neighbours(self._read_queries(X, source), n_neighbors, source, target)
+        return name_neighbours(found, self._retriever.spaces[target])
+
+    def predict(self, X: Any, *, source: Any = "source", target: Any = "target") -> np.ndarray:
+        """Return each query's best translation, or ``None``; see :meth:`kneighbors`."""
+        return self.kneighbors(X, 1, source=source, target=target)[1][:, 0]
+
+    def transform(self, X: Any, *, source: Any = "source") -> np.ndarray:
+        """Return the vectors of words, or new vectors, in the shared space."""
+        source = self._language(source)
+        queries = self._read_queries(X, source)
+        if queries.ndim == 1:
+            if (queries < 0).any():
+                word = as_words(X, "X")[queries.argmin()]
+                raise ValueError(f"{word!r} is not in the vocabulary, so it has no vector.")
+            queries = self._retriever.spaces[source].vectors[queries]
+        with own_threads(self.n_jobs):
+            return map_rows(lambda rows: apply(self.maps_[source], rows), queries)
+
+    def score(
+        self,
+        X: Any,
+        y: Any = None,
+        sample_weight: Any = None,
+        *,
+        source: Any = "source",
+        target: Any = "target",
+    ) -> float:
+        """Return P@1: the share of distinct words whose prediction is among their translations.
+
+        The whole target vocabulary competes. An unknown word counts as wrong, with a warning.
+        """
+        source, target = self._language(source), self._language(target)
+        if self._is_paired:
+            return self._score_vectors(X, y, sample_weight)
+        if y is None:
+            X, y = split_pairs(X, "X")
+        queries = self._read_queries(X, source)
+        samples, answers, n_samples = translation_rows(y, self._retriever.spaces[target])
+        check_same_length(X=queries, y=range(n_samples))
+        if not n_samples:
+            raise ValueError("There are no words to score.")
+        if queries.ndim == 1:
+            group_of: dict[Any, int] = {}
+            groups = np.array([group_of.setdefault(w, len(group_of)) for w in as_words(X, "X")])
+        else:
+            groups = distinct_rows(queries)[1]
+        first = np.unique(groups, return_index=True)[1]
+        predicted = self._neighbours(queries[first], 1, source, target)[1][groups[samples], 0]
+        covered = (predicted >= 0) & (answers >= 0)
+        coverage = grouped_mean(np.bincount(samples, covered, n_samples), groups)
+        if coverage < 1:
+            warnings.warn(
+                f"The coverage is {coverage:.1%}: the other words, or all their translations, are "
+                "not in the vocabularies and count as wrong.",
+                stacklevel=2,
+            )
+        hits = np.bincount(samples, covered & (predicted == answers), n_samples)
+        return grouped_mean(hits, groups, check_weights(sample_weight, n_samples))
+
+    def induce_dictionary(
+        self, min_confidence: float = 0.5, *, max_words: int | None = None
+    ) -> np.ndarray:
+        """Translate the whole source vocabulary, with up to ten translations for a word.
+
+        Parameters
+        ----------
+        min_confidence : float, default=0.5
+            The least probability of a listed translation.
+        max_words : int, optional
+            Translate only this many most frequent words.
+
+        Returns
+        -------
+        structured ndarray
+            The fields ``source``, ``target`` and ``confidence``, most frequent source words
+            first; :class:`pandas.DataFrame` takes it as it is. A word that was given to ``fit``
+            has the given translations, with a confidence of 1.
+        """
+        check_is_fitted(self)
+        check_number(min_confidence, "min_confidence", 0, 1)
+        if max_words is not None:
+            check_integer(max_words, "max_words", 1)
+        if not self._retriever.reranks(0, 1):
+            raise ValueError(
+                "Confidences come from the reranker, which is off or had under 200 pairs to learn "
+                "from. Use dictionary_ or kneighbors instead."
+            )
+        source, target = self._retriever.spaces[:2]
+        given = only(self._given, source.most_frequent(max_words))
+        words = np.setdiff1d(source.most_frequent(max_words), given[:, 0])
+        chances, rows = self._neighbours(words, MOST_TRANSLATIONS, 0, 1)
+        i, j = np.nonzero(chances >= min_confidence)
+        pairs = np.vstack([given, np.column_stack([words[i], rows[i, j]])])
+        table = np.empty(len(pairs), DICTIONARY)
+        table["source"], table["target"] = source.words[pairs[:, 0]], target.words[pairs[:, 1]]
+        table["confidence"] = np.r_[np.ones(len(given)), chances[i, j]]
+        return table[np.argsort(source.ranks[pairs[:, 0]], kind="stable")]
+
+    def space(self, language: Any) -> Any:
+        """Return the :class:`EmbeddingSpace` of a language, named as in :meth:`kneighbors`."""
+        position = self._language(language)
+        return self._retriever.spaces[position]
+
+    def _language(self, language: Any) -> int:
+        check_is_fitted(self)
+        for position, space in enumerate(self._retriever.spaces):
+            by_name = isinstance(language, str) and language == self._names[position]
+            by_position = isinstance(language, int | np.integer) and language == position
+            if language is space or by_name or by_position:
+                return position
+        known = [name or position for position, name in enumerate(self._names)]
+        raise ValueError(f"The language must be one of {known} or its space, got {language!r}.")
+
+    def _read_queries(self, X: Any, language: int) -> np.ndarray:
+        """Return vectors, or the rows of words with -1 for an unknown one."""
+        space = self._retriever.spaces[language]
+        if self._is_paired and language == 0:
+            return validate_data(self, X, dtype=FLOATS, reset=False)
+        if not (self._is_paired or holds_vectors(X)):
+            return space.lookup(as_words(X, "X"))
+        vectors, width = check_array(X, dtype=FLOATS, input_name="X"), space.vectors.shape[1]
+        if vectors.shape[1] != width:
+            raise ValueError(f"X has {vectors.shape[1]} features, but its space has {width}.")
+        return vectors
+
+    def _neighbours(self, queries: np.ndarray, k: int, source: int, target: int) -> tuple:
+        with own_threads(self.n_jobs):
+            if queries.ndim == 2:
+                return self._retriever.of_vectors(queries, k, source, target)
+            known = queries >= 0
+            return spread_known(known, *self._retriever.of_words(queries[known], k, source, target))
+
+    def _score_vectors(self, X: Any, y: Any, sample_weight: Any) -> float:
+        """Rank among the fitted and the passed targets."""
+        X, Y = check_paired(self, X, y, reset=False)
+        retriever, sides = self._retriever, []
+        if Y.shape[1] != self.maps_[1].n_features_in_:
+            raise ValueError(f"y has {Y.shape[1]} columns, but had {self.maps_[1].n_features_in_}.")
+        with own_threads(self.n_jobs):
+            for space, its_map, passed in zip(retriever.spaces, self.maps_, (X, Y), strict=True):
+                vectors = np.vstack([space.vectors, passed])
+                first, places = distinct_rows(vectors)
+                sides.append((project(its_map, vectors[first]), places[len(space) :]))
+            (queries, asked), (candidates, answers) = sides
+            ranker = Ranker(queries, candidates, retriever.metric, retriever.search)
+            hits = ranker.top_k(queries[asked], 1)[1][:, 0] == answers
+        groups = np.unique(asked, return_inverse=True)[1]
+        return grouped_mean(hits, groups, check_weights(sample_weight, len(X)))

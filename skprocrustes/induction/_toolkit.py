@@ -1,0 +1,61 @@
+"""The parts that every step of a fit uses."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from sklearn import config_context
+from sklearn.base import clone
+
+from .._generalized import GeneralizedProcrustesAligner
+from .._procrustes import ProcrustesAligner
+from .._ranker import Ranker
+from ._pairs import UNKNOWN, is_listed
+
+PAIRS_PER_DIMENSION = 4  # with fewer, whitening learns noise
+
+
+def reweighting_aligner() -> GeneralizedProcrustesAligner:
+    return GeneralizedProcrustesAligner(
+        tol=1e-5, center=False, whiten=True, reweight=0.5, dewhiten=0.7
+    )
+
+
+@dataclass(frozen=True)
+class Toolkit:
+    """An inducer's parameters, resolved into objects. `aligner=None` chooses by size."""
+
+    aligner: Any
+    metric: Any
+    search: Any
+    random: np.random.RandomState
+    progress: Any
+
+    def fit_maps(self, spaces: list[np.ndarray], tuples: np.ndarray) -> list:
+        """Fit the aligner on the listed rows of each space."""
+        first, *others = (space[rows] for space, rows in zip(spaces, tuples.T, strict=True))
+        width = max(space.shape[1] for space in spaces)
+        if len(others) == 1:
+            y = others[0]
+        else:
+            y = np.stack([np.pad(rows, ((0, 0), (0, width - rows.shape[1]))) for rows in others], 1)
+            y[tuples[:, 1:] == UNKNOWN] = np.nan
+        if self.aligner is not None:
+            aligner = clone(self.aligner, safe=False)
+        elif len(tuples) >= PAIRS_PER_DIMENSION * width:
+            aligner = reweighting_aligner()
+        elif len(others) == 1:
+            aligner = ProcrustesAligner(center=False)
+        else:
+            aligner = GeneralizedProcrustesAligner(tol=1e-5, center=False)
+        with config_context(transform_output="default"):
+            return list(aligner.fit(first, y).maps_)
+
+    def reciprocal_rank(self, mapped: Iterable[np.ndarray], pairs: np.ndarray) -> float:
+        """Score mapped vocabularies on held-out pairs. It is steadier than P@1."""
+        source, target = mapped
+        words = np.unique(pairs[:, 0])
+        _, found = Ranker(source, target, self.metric, self.search).top_k(source[words], 10)
+        ranks = np.arange(1, found.shape[1] + 1)
+        return float((is_listed(words, found, pairs) / ranks).max(axis=1).mean())

@@ -1,0 +1,55 @@
+"""Translate with vectors that are already in one space."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from .._maps import ChainedMap, project
+from .._ranker import Ranker, make_metric
+from .._samples import as_words, name_neighbours, spread_known
+from .._space import EmbeddingSpace, as_space
+from ..search import ExactSearch
+
+
+class AlignedSpaces:
+    """Two spaces that another tool has aligned, ready for :func:`evaluate`.
+
+    Parameters
+    ----------
+    source, target : EmbeddingSpace
+        The mapped vectors. They are scaled to unit length and otherwise used as they are.
+    metric : {"csls", "cosine", "inverted_softmax"} or object, default="csls"
+        How candidates are ranked.
+
+    Examples
+    --------
+    >>> from skprocrustes import EmbeddingSpace
+    >>> from skprocrustes.metrics import AlignedSpaces
+    >>> en = EmbeddingSpace([[1, 0], [0, 1]], ["dog", "cat"])
+    >>> fr = EmbeddingSpace([[0, 2], [2, 1]], ["chat", "chien"])
+    >>> AlignedSpaces(en, fr).kneighbors(["dog"], 1)[1]
+    array([['chien']], dtype=object)
+    """
+
+    def __init__(self, source: Any, target: Any, metric: Any = "csls") -> None:
+        self._spaces = {"source": as_space(source), "target": as_space(target)}
+        self._metric = make_metric(metric)
+
+    def space(self, language: str) -> EmbeddingSpace:
+        """Return the ``"source"`` or the ``"target"`` space."""
+        return self._spaces[language]
+
+    def kneighbors(self, X: Any, n_neighbors: int = 5) -> tuple[np.ndarray, np.ndarray]:
+        """Return the scores and words of each source word's best translations."""
+        rows = self.space("source").lookup(as_words(X, "X"))
+        queries, ranker = self._prepared
+        found = ranker.top_k(queries[rows[rows >= 0]], n_neighbors)
+        return name_neighbours(spread_known(rows >= 0, *found), self.space("target"))
+
+    @cached_property
+    def _prepared(self) -> tuple[np.ndarray, Ranker]:
+        A, B = (
+            project(ChainedMap([], s.vectors.shape[1]), s.vectors) for s in self._spaces.values()
+        )
+        return A, Ranker(A, B, self._metric, ExactSearch())

@@ -1,0 +1,165 @@
+"""Evaluate fitted models on a test dictionary, as Kementchedjhi et al. (2018) do."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+from sklearn.utils import Bunch
+
+from .._linalg import nearest_orthogonal
+from .._maps import apply
+from .._normalizer import EmbeddingNormalizer
+from .._samples import group_translations, pair_rows
+from .._space import EmbeddingSpace, as_space
+from .._validation import check_option
+from ._aligned import AlignedSpaces
+from ._ranking import (
+    mean_reciprocal_rank,
+    precision_at_k,
+    precision_by_frequency,
+    precision_interval,
+)
+
+
+def look_up_test(
+    words: Any, translations: Any, source: EmbeddingSpace, target: EmbeddingSpace, exact: bool
+) -> tuple[list, np.ndarray, list[list]]:
+    """Return the distinct words, their rows, and their translations as the target spells them.
+
+    A word that the source lacks gets no translations.
+    """
+    grouped = group_translations(words, translations)
+    rows, answers = source.lookup(grouped, exact), []
+    for row, listed in zip(rows, grouped.values(), strict=True):
+        found = target.lookup(listed if row >= 0 else [], exact)
+        answers.append(target.words[found[found >= 0]].tolist())
+    return list(grouped), rows, answers
+
+
+def coverage(
+    words: Any, translations: Any, source: Any, target: Any, *, exact: bool = False
+) -> float:
+    """Return the share of distinct words that ``source`` has, with a translation in ``target``.
+
+    ``exact`` is as in :meth:`skprocrustes.EmbeddingSpace.lookup`.
+    """
+    answers = look_up_test(words, translations, as_space(source), as_space(target), exact)[2]
+    return float(np.mean([bool(listed) for listed in answers]))
+
+
+def evaluate(
+    model: Any,
+    words: Any,
+    translations: Any,
+    *,
+    k: Sequence[int] = (1, 5, 10),
+    unknown: str = "wrong",
+) -> Bunch:
+    """Score a model on a test dictionary, with the whole target vocabulary as candidates.
+
+    Parameters
+    ----------
+    model : fitted BootstrapDictionaryInducer or AlignedSpaces
+        What translates.
+    words, translations : sequence
+        The test dictionary. Repeated words are grouped.
+    k : sequence of int, default=(1, 5, 10)
+        The depths at which to report precision.
+    unknown : {"wrong", "ignore"}, default="wrong"
+        What to do with a word that is not covered. ``"ignore"`` leaves it out and matches words
+        exactly, as published figures do. Do not tune on that: it rewards a small vocabulary.
+
+    Returns
+    -------
+    Bunch
+        ``precision`` (a dict by depth), ``interval`` (95%, for P@1), ``mean_reciprocal_rank``
+        (down to the greatest depth), ``coverage``, ``n_words`` (those scored) and
+        ``by_frequency`` (see :func:`precision_by_frequency`).
+
+    Examples
+    --------
+    >>> from skprocrustes import EmbeddingSpace
+    >>> from skprocrustes.metrics import AlignedSpaces, evaluate
+    >>> en = EmbeddingSpace([[1, 0], [0, 1]], ["dog", "cat"])
+    >>> fr = EmbeddingSpace([[0, 2], [2, 1]], ["chat", "chien"])
+    >>> report = evaluate(AlignedSpaces(en, fr), ["dog", "cow"], ["chien", "vache"])
+    >>> report.precision[1], report.coverage
+    (0.5, 0.5)
+    """
+    check_option(unknown, "unknown", ["wrong", "ignore"])
+    source, target, depths = model.space("source"), model.space("target"), np.ravel(k).tolist()
+    words, rows, answers = look_up_test(words, translations, source, target, unknown == "ignore")
+    ranked = model.kneighbors(words, max(depths))[1]
+    covered = np.array([bool(listed) for listed in answers])
+    return Bunch(
+        precision={
+            depth: precision_at_k(answers, ranked, depth, unknown=unknown) for depth in depths
+        },
+        interval=precision_interval(answers, ranked, unknown=unknown),
+        mean_reciprocal_rank=mean_reciprocal_rank(answers, ranked, unknown=unknown),
+        coverage=float(covered.mean()),
+        n_words=int(covered.sum()) if unknown == "ignore" else len(words),
+        by_frequency=precision_by_frequency(
+            answers, ranked, np.where(covered, source.ranks[rows], -1)
+        ),
+    )
+
+
+def procrustes_fit(
+    source: Any, target: Any, words: Any, translations: Any, *, metric: Any = "csls"
+) -> float:
+    """Return the P@1 of an orthogonal map that is fitted and scored on the same dictionary.
+
+    The paper uses it as a ceiling on how well two spaces can be aligned. Both are normalised
+    first, and words that are not covered are left out.
+    """
+    spaces = as_space(source), as_space(target)
+    pairs = pair_rows(words, translations, *spaces)
+    pairs = pairs[(pairs >= 0).all(axis=1)]
+    X, Y = (apply(EmbeddingNormalizer().fit(space.vectors), space.vectors) for space in spaces)
+    X = X @ nearest_orthogonal(X[pairs[:, 0]].T @ Y[pairs[:, 1]])
+    aligned = AlignedSpaces(
+        EmbeddingSpace(X, spaces[0].words), EmbeddingSpace(Y, spaces[1].words), metric
+    )
+    tested = (spaces[s].words[pairs[:, s]] for s in (0, 1))
+    return evaluate(aligned, *tested, k=[1], unknown="ignore").precision[1]
+
+
+def error_table(models: Mapping[str, Any], words: Any, translations: Any) -> np.ndarray:
+    """Set the models' predictions side by side, for the words that any of them gets wrong.
+
+    Parameters
+    ----------
+    models : dict
+        Fitted inducers or :class:`AlignedSpaces`, by name.
+    words, translations : sequence
+        The test dictionary.
+
+    Returns
+    -------
+    structured ndarray
+        The fields ``query`` and ``gold``, then for each model its prediction under its name and
+        whether that is right under ``"<name> right"``. Rows are grouped by who is right, as in
+        the paper's Table 5.
+    """
+    grouped = group_translations(words, translations)
+    columns: dict[str, Any] = {
+        "query": list(grouped),
+        "gold": [", ".join(map(str, t)) for t in grouped.values()],
+    }
+    for name, model in models.items():
+        if name in columns:
+            raise ValueError(f"{name!r} cannot name a model, as it names another column.")
+        spaces = model.space("source"), model.space("target")
+        answers = look_up_test(words, translations, *spaces, exact=False)[2]
+        columns[name] = model.kneighbors(list(grouped), 1)[1][:, 0]
+        columns[f"{name} right"] = np.array(
+            [p in a for p, a in zip(columns[name], answers, strict=True)]
+        )
+    right = np.array([columns[f"{name} right"] for name in models])
+    flags = {f"{name} right" for name in models}
+    table = np.empty(len(grouped), [(name, bool if name in flags else object) for name in columns])
+    for name, values in columns.items():
+        table[name] = values
+    order = np.lexsort([*right[::-1], -right.sum(axis=0)])
+    return table[order[~right[:, order].all(axis=0)]]

@@ -1,0 +1,98 @@
+"""Scorers for `GridSearchCV` and `cross_val_score`."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+from sklearn.pipeline import Pipeline
+from sklearn.utils import check_array
+
+from .._accuracy import retrieval_accuracy
+from .._consistency import neighbourhood_overlap
+from .._linalg import distinct_rows, unit_rows
+from .._maps import apply, project
+from .._ranker import best_partners, make_metric, mutual_pairs
+from .._samples import translation_rows
+from .._space import EmbeddingSpace, as_space
+from .._validation import FLOATS, check_integer, check_same_length
+from ..retrieval import CSLS
+from ..search import ExactSearch
+from ._evaluation import evaluate
+
+
+def make_retrieval_scorer(candidates: Any, k: int = 1) -> Callable:
+    """Return a scorer of an aligner's P@k among a whole vocabulary.
+
+    Parameters
+    ----------
+    candidates : EmbeddingSpace or array-like
+        The target vectors, of which each row of the scored ``y`` must be one.
+    k : int, default=1
+        How many neighbours count.
+
+    Returns
+    -------
+    callable
+        ``scorer(estimator, X, y)``, for an aligner or a ``Pipeline`` that ends in one.
+
+    Examples
+    --------
+    >>> from sklearn.model_selection import cross_val_score
+    >>> from skprocrustes import ProcrustesAligner
+    >>> from skprocrustes.metrics import make_retrieval_scorer
+    >>> import numpy as np
+    >>> Y = np.random.default_rng(0).normal(size=(1000, 20))
+    >>> scorer = make_retrieval_scorer(Y)
+    >>> cross_val_score(ProcrustesAligner(), -Y[:90], Y[:90], scoring=scorer, cv=2)
+    array([1., 1.])
+    """
+    check_integer(k, "k", 1)
+    return partial(_score_retrieval, candidates=as_space(candidates), k=k)
+
+
+def make_translation_scorer(k: int = 1, *, unknown: str = "wrong") -> Callable:
+    """Return a scorer of an inducer's P@k; see :func:`evaluate`."""
+    check_integer(k, "k", 1)
+    return partial(_score_translation, k=k, unknown=unknown)
+
+
+def unsupervised_score(estimator: Any, X: Any = None, y: Any = None) -> float:
+    """Score an inducer's maps without a gold list; ``X`` and ``y`` are not used.
+
+    Mutual CSLS neighbours are found among the 4,000 most frequent words. The score is the share
+    of their ten nearest neighbours, each within its own unmapped language, that are paired too.
+    Unlike the mean cosine, it does not rise when a map merely squeezes the space.
+    """
+    inducer, search = _last_step(estimator), ExactSearch()
+    spaces = inducer.space("source"), inducer.space("target")
+    vectors = [space.vectors[space.most_frequent(4000)] for space in spaces]
+    A, B = map(project, inducer.maps_, vectors)
+    pairs = mutual_pairs(*best_partners(CSLS(), A, B, search)[:2])
+    x, y = (unit_rows(vectors[s][pairs[:, s]].astype(np.float32)) for s in (0, 1))
+    return neighbourhood_overlap(
+        unit_rows(x - x.mean(axis=0)), unit_rows(y - y.mean(axis=0)), search
+    )
+
+
+def _last_step(estimator: Any) -> Any:
+    return _last_step(estimator[-1]) if isinstance(estimator, Pipeline) else estimator
+
+
+def _score_translation(estimator: Any, X: Any, y: Any, *, k: int, unknown: str) -> float:
+    return evaluate(_last_step(estimator), X, y, k=[k], unknown=unknown).precision[k]
+
+
+def _score_retrieval(
+    estimator: Any, X: Any, y: Any, *, candidates: EmbeddingSpace, k: int
+) -> float:
+    aligner = _last_step(estimator)
+    first, groups = distinct_rows(check_array(X, dtype=FLOATS))
+    queries = np.asarray(estimator.transform(X))[first]
+    samples, answers, n_samples = translation_rows(
+        y, candidates, "Each must be among the candidates."
+    )
+    check_same_length(X=groups, y=range(n_samples))
+    mapped = apply(aligner.maps_[1], candidates.vectors)
+    metric, search = make_metric(aligner.metric), ExactSearch(aligner.n_jobs)
+    return retrieval_accuracy(queries, mapped, answers, groups[samples], metric, search, k)
