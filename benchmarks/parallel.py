@@ -1,0 +1,290 @@
+"""Measure skprocrustes.parallel, beside eflomal.
+
+    python benchmarks/parallel.py DATA [PART ...] [--freedict FILE]
+
+DATA holds fr-en.{corpus.tsv.gz,glossary.tsv,freedict.tsv,titles.tsv,heldout.tsv} and
+hansards.{train.tsv.gz,test.tsv}. The parts are:
+
+  lexicon   P@1, CPU time and peak memory from raw text to lexicon, on 10,000 and 200,000 pairs
+  speed     the same on 200,000 pairs, for the default method and eflomal only
+  scaling   time and memory on ten times the text
+  hansards  alignment error rate
+  titles    P@1 of the title list, and its precision on a model-labelled sample
+  ablation  translation with and without word and title associations (needs --freedict)
+
+Every timed run is a process of its own on one thread, timed from its start to its end.
+"""
+
+import argparse
+import gzip
+import hashlib
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+import unicodedata
+import zlib
+from collections import Counter, defaultdict
+from itertools import islice
+from pathlib import Path
+
+CORPUS = "fr-en.corpus.tsv.gz"
+TOKEN = re.compile(r"\w+|[^\w\s]")
+SAMPLERS = {"eflomal": 3, "eflomal, one sampler": 1}
+LABELS = Path(__file__).with_name("parallel_title_labels.tsv")
+
+
+def read_columns(path, limit=None):
+    with (gzip.open if path.suffix == ".gz" else open)(path, "rt", encoding="utf-8") as file:
+        rows = [line.rstrip("\n").split("\t") for line in islice(file, limit)]
+    return [list(column) for column in zip(*rows, strict=True)]
+
+
+def write_rows(path, rows):
+    with open(path, "w", encoding="utf-8") as file:
+        file.writelines("\t".join(row) + "\n" for row in rows)
+
+
+def fold(text):
+    """Ignore case, the shape of apostrophes and the spacing around punctuation."""
+    return " ".join(TOKEN.findall(unicodedata.normalize("NFC", text).casefold().replace("’", "'")))
+
+
+def precision_at_1(pairs, *gold_paths):
+    """Per cent of the gold sources whose first target is right; a missing one is wrong."""
+    gold, best = defaultdict(set), {}
+    for path in gold_paths:
+        for source, target in zip(*read_columns(path), strict=True):
+            gold[fold(source)].add(fold(target))
+    for source, target in pairs:
+        best.setdefault(fold(source), fold(target))
+    return 100 * sum(best.get(source) in right for source, right in gold.items()) / len(gold)
+
+
+def eflomal_links(sources, targets, n_samplers):
+    """The links of the two directions, intersected, which gives eflomal its best figures."""
+    import eflomal
+
+    with tempfile.TemporaryDirectory() as folder:
+        paths = [os.path.join(folder, name) for name in ("forward", "reverse")]
+        eflomal.Aligner(n_samplers=n_samplers).align(sources, targets, *paths)
+        with open(paths[0]) as forward, open(paths[1]) as reverse:
+            for one, other in zip(forward, reverse, strict=True):
+                yield [link.split("-") for link in set(one.split()).intersection(other.split())]
+
+
+def write_lexicon(system, corpus, output):
+    """From raw text to a lexicon, best pairs first: what is timed."""
+    if system in SAMPLERS:
+        sides = [
+            [" ".join(TOKEN.findall(s.lower())) for s in side] for side in read_columns(corpus)
+        ]
+        counts = Counter()
+        for *pair, links in zip(*sides, eflomal_links(*sides, SAMPLERS[system]), strict=True):
+            source, target = map(str.split, pair)
+            counts.update([(source[int(i)], target[int(j)]) for i, j in links])
+        write_rows(output, sorted(counts, key=lambda pair: (-counts[pair], pair)))
+    else:
+        from skprocrustes.parallel import WordAssociationLearner, read_parallel
+
+        table = WordAssociationLearner(system).fit(*read_parallel(corpus)).associations_
+        write_rows(output, zip(table["source"], table["target"], strict=True))
+
+
+def timed_lexicon(system, corpus, folder):
+    """Return the lexicon's file, CPU seconds and peak megabytes, subprocesses included."""
+    output = folder / "lexicon.tsv"
+    threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
+    command = [sys.executable, __file__, "--worker", system, corpus, output]
+    _, status, usage = os.wait4(subprocess.Popen(command, env=os.environ | threads).pid, 0)
+    if status:
+        raise SystemExit(f"{system} failed on {corpus}")
+    return output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
+
+
+def first_pairs(data, size, folder):
+    path = folder / f"first-{size}.tsv"
+    write_rows(path, zip(*read_columns(data / CORPUS, size), strict=True))
+    return path
+
+
+def compare_lexicons(data, folder, corpora, systems):
+    for method in set(systems) - set(SAMPLERS):  # fill numba's cache, which a user does once
+        timed_lexicon(method, first_pairs(data, 500, folder), folder)
+    gold = data / "fr-en.glossary.tsv", data / "fr-en.freedict.tsv"
+    print(f"{'pairs':>8}  {'system':22}{'P@1':>6}{'CPU s':>8}{'x em':>7}{'MB':>6}")
+    for size, corpus in corpora.items():
+        times = {}
+        for system in systems:
+            output, times[system], megabytes = timed_lexicon(system, corpus, folder)
+            score = precision_at_1(zip(*read_columns(output), strict=True), *gold)
+            costs = f"{times[system]:8.1f}{times[system] / times['em']:7.1f}{megabytes:6.0f}"
+            print(f"{size:8}  {system:22}{score:6.1f}{costs}", flush=True)
+
+
+def lexicon(data, folder, options):
+    corpora = {10_000: first_pairs(data, 10_000, folder), 200_000: data / CORPUS}
+    compare_lexicons(data, folder, corpora, ["em", "moore", *SAMPLERS])
+
+
+def speed(data, folder, options):
+    compare_lexicons(data, folder, {200_000: data / CORPUS}, ["em", *SAMPLERS])
+
+
+def scaling(data, folder, options):
+    """Ten copies of the corpus. Repeats would flatter, so each copy has its own rare words."""
+    with gzip.open(data / CORPUS, "rt", encoding="utf-8") as file:
+        counts = Counter(word for line in file for word in TOKEN.findall(line))
+    rare = {word for word, count in counts.items() if count <= 20 and word.isalpha()}
+    del counts
+    timed_lexicon("em", first_pairs(data, 500, folder), folder)
+    print(f"{'pairs':>8}{'CPU s':>8}{'MB':>6}")
+    path = folder / "copies.tsv"
+    for copies, suffixes in ((1, "a"), (10, "bcdefghij")):
+        with open(path, "a", encoding="utf-8") as output:
+            for suffix in suffixes:
+                renamed = {word: word + suffix for word in rare}
+                with gzip.open(data / CORPUS, "rt", encoding="utf-8") as file:
+                    for line in file:  # the mark keeps the reader from dropping a repeated pair
+                        parts = re.split(r"(\w+)", line.rstrip("\n"))
+                        line = "".join(map(renamed.get, parts, parts))
+                        output.write(line.replace("\t", f" #{suffix}\t") + f" #{suffix}\n")
+        _, seconds, megabytes = timed_lexicon("em", path, folder)
+        print(f"{copies * 200_000:8}{seconds:8.1f}{megabytes:6.0f}", flush=True)
+
+
+def alignment_error(links, gold):
+    proposed = n_sure = hits = 0
+    for found, text in zip(links, gold, strict=True):
+        found = {f"{i}-{j}" for i, j in found}
+        sure = {link for link in text.split() if "-" in link}
+        proposed, n_sure = proposed + len(found), n_sure + len(sure)
+        hits += len(found & sure) + len(found & set(text.replace("?", "-").split()))
+    return 1 - hits / (proposed + n_sure)
+
+
+def hansards(data, folder, options):
+    from skprocrustes.parallel import WordAssociationLearner
+
+    *test, gold = read_columns(data / "hansards.test.tsv")
+    train = read_columns(data / "hansards.train.tsv.gz")
+    sides = [one + other for one, other in zip(test, train, strict=True)]
+    links = {
+        method: WordAssociationLearner(method, analyzer=str.split).fit(*sides).align(*test)
+        for method in ("em", "moore")
+    }
+    lower = [[sentence.lower() for sentence in side] for side in sides]
+    links["eflomal"] = list(eflomal_links(*lower, SAMPLERS["eflomal"]))[: len(gold)]
+    unseen = [at for at in range(len(gold)) if at % 3]  # every third was used to choose defaults
+    print(f"{'system':10}{'AER':>8}{'outside the development third':>32}")
+    for system, found in links.items():
+        rest = alignment_error([found[at] for at in unseen], [gold[at] for at in unseen])
+        print(f"{system:10}{alignment_error(found, gold):8.4f}{rest:32.4f}")
+
+
+def digest(source, target):
+    """Identify a pair without giving its text."""
+    return hashlib.sha256(f"{source}\t{target}".encode()).hexdigest()[:12]
+
+
+def title_sample(titles):
+    """The 200 pairs with the lowest digests: random, and mostly stable if the list changes."""
+    return sorted(titles[["source", "target"]].tolist(), key=lambda pair: digest(*pair))[:200]
+
+
+def titles(data, folder, options):
+    from skprocrustes.parallel import WordAssociationLearner, read_parallel
+
+    table = WordAssociationLearner().fit(*read_parallel(data / CORPUS)).titles_
+    pairs, gold = table[["source", "target"]].tolist(), data / "fr-en.titles.tsv"
+    print(f"{len(table)} titles, P@1 {precision_at_1(pairs, gold):.1f}")
+    unseen = folder / "unseen.tsv"  # the other half was used to choose defaults
+    rows = zip(*read_columns(gold), strict=True)
+    write_rows(unseen, (row for row in rows if zlib.crc32(fold(row[0]).encode()) % 2 == 0))
+    print(f"P@1 outside the development half {precision_at_1(pairs, unseen):.1f}")
+    lines = LABELS.read_text().splitlines()
+    labels = dict(line.split("\t") for line in lines if not line.startswith("#"))
+    found = Counter(labels.get(digest(*pair), "unlabelled") for pair in title_sample(table))
+    print("model-labelled sample of 200:", dict(found.most_common()))
+
+
+def read_freedict(path):
+    """Pairs from a dictd file: a headword and its pronunciation, then lines of senses."""
+    pairs, headword = [], None
+    with gzip.open(path, "rt", encoding="utf-8") as file:
+        for line in file:
+            if match := re.fullmatch(r"(\S.*?) /[^/]+/(?: <[^>]*>)?\n", line):
+                headword = match[1]
+            elif headword and line.strip() and not line[0].isspace():
+                senses = re.sub(r"^\d+\.|\([^)]*\)", "", line).split(",")
+                pairs += [(headword, sense.strip()) for sense in senses if sense.strip()]
+    return pairs
+
+
+def ablation(data, folder, options):
+    from sacrebleu.metrics import CHRF
+    from sacrebleu.significance import PairedTest
+
+    from skprocrustes.parallel import (
+        TransferTranslator,
+        WordAssociationLearner,
+        merge_dictionaries,
+        read_parallel,
+    )
+
+    general = read_freedict(options.freedict)
+    print(f"FreeDict: {len(general)} pairs for {len(dict(general))} headwords")
+    corpus = read_parallel(data / CORPUS)
+    sources, references = read_columns(data / "fr-en.heldout.tsv")
+    learner = WordAssociationLearner().fit(*corpus)
+    words, names = {"learned": learner.associations_}, {"titles": learner.titles_}
+    outputs, notes = {}, {}
+    for name, lists in {"ALL": words | names, "NoWA": names, "NoTA": words, "NONE": {}}.items():
+        start = time.process_time()
+        translator = TransferTranslator(merge_dictionaries(general, **lists)).fit(*corpus)
+        outputs[name] = translator.predict(sources).tolist()
+        differing = sum(a != b for a, b in zip(outputs["ALL"], outputs[name], strict=True))
+        notes[name] = (
+            f"{len(translator.patterns_):10}{differing:8}{time.process_time() - start:7.0f}"
+        )
+    test = PairedTest(list(outputs.items()), {"chrF": CHRF()}, [references], "ar", 10_000)
+    signatures, scores = test()
+    print(f"{'':6}{'patterns':>10}{'differ':>8}{'CPU s':>7}{'chrF':>7}  p against ALL")
+    for name, result in zip(outputs, scores["chrF2"], strict=True):
+        p_value = "" if result.p_value is None else f"{result.p_value:.4f}"
+        print(f"{name:6}{notes[name]}{result.score:7.2f}  {p_value}")
+    print(signatures["chrF2"])
+
+
+def main():
+    parts = {part.__name__: part for part in (lexicon, speed, scaling, hansards, titles, ablation)}
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("data", type=Path)
+    parser.add_argument("parts", nargs="*", help="by default, all but speed, which lexicon covers")
+    parser.add_argument(
+        "--freedict",
+        type=Path,
+        default="/usr/share/dictd/freedict-fra-eng.dict.dz",
+        help="from Debian's dict-freedict-fra-eng",
+    )
+    options = parser.parse_intermixed_args()
+    chosen = options.parts or [name for name in parts if name != "speed"]
+    if set(chosen) - set(parts):
+        parser.error(f"the parts are {', '.join(parts)}")
+    if "ablation" in chosen and not options.freedict.exists():
+        parser.error(f"{options.freedict} is missing: install dict-freedict-fra-eng")
+    for name in chosen:
+        print(f"\n== {name}", flush=True)
+        with tempfile.TemporaryDirectory() as folder:
+            parts[name](options.data, Path(folder), options)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:2] == ["--worker"]:
+        write_lexicon(sys.argv[2], Path(sys.argv[3]), Path(sys.argv[4]))
+    else:
+        main()

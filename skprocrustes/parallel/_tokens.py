@@ -1,0 +1,120 @@
+"""Cut text into tokens.
+
+A *form* is a token as it was written, with the space before it, so that forms join back into text.
+A *word* is a form without that space and without case: what is counted and looked up.
+"""
+
+import re
+import unicodedata
+import warnings
+from collections.abc import Callable, Iterable
+from typing import Any
+
+Analyzer = Callable[[str], Iterable[str]]
+Splitter = Callable[[str], list[str]]
+
+MAX_TOKEN_SIZE = 100  # characters, on average: longer text is skipped without being analysed
+PLACEHOLDER = re.compile(
+    r"%(?:\d+\$|\(\w+\))?[-+#0]*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh|ll|[hlLjzt])?[a-zA-Z](?![A-Z])"
+    r"|%[A-Z][A-Z_]+%?|%L?\d+|%%|\$\d+|\$\(\w+\)"  # %NAME, Qt's %1, the shell's $1, $(ARG1)
+    r"|\{\{ ?[\w.]+ ?\}\}|[$%]?\{[\w.]*(?:[:!][^{}\s]*)?\}"  # {{name}}, ${name}, {0:.2f}
+)
+# \w leaves out combining marks and joiners, which would cut Hindi or Persian words apart.
+_MARKS = "".join(c for c in map(chr, range(0x10000)) if unicodedata.category(c).startswith("M"))
+_LETTER = rf"[\w{_MARKS}\u200c\u200d]"
+_CLITIC = r"['’](?:s|t|d|m|re|ll|ve)\b"
+_FORM = re.compile(
+    r" [a-zA-Z]++(?= )"  # the commonest case first, for speed
+    r"|\s?(?:https?://[^\s<>\"]*[\w/]"
+    rf"|{_LETTER}+(?:(?!{_CLITIC})['’](?=\w))?"  # an elided word keeps its apostrophe: l'
+    rf"|(?<=\w){_CLITIC}|{PLACEHOLDER.pattern}|\.\.\.|\S)"
+)
+# Thai, Lao, Tibetan, Burmese, Khmer, kana and Han.
+_UNSEGMENTED = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+
+
+def tokenize(text: str) -> list[str]:
+    """Cut text into words, punctuation marks and placeholders: the default analyzer.
+
+    Parameters
+    ----------
+    text : str
+        One sentence.
+
+    Returns
+    -------
+    list of str
+        The tokens, with their case. Word links count positions in this list.
+
+    Examples
+    --------
+    >>> from skprocrustes.parallel import tokenize
+    >>> tokenize("Impossible d'ouvrir %s.")
+    ['Impossible', "d'", 'ouvrir', '%s', '.']
+    """
+    return [form.strip() for form in split_forms(text)]
+
+
+def split_forms(text: str) -> list[str]:
+    return _FORM.findall(" " + unicodedata.normalize("NFC", text))
+
+
+def fold(form: str) -> str:
+    """Reduce a form to its word. Placeholders keep their case: %s is not %S."""
+    token = unicodedata.normalize("NFC", form.strip())
+    return token if PLACEHOLDER.fullmatch(token) else token.lower().replace("’", "'")
+
+
+def is_capital(form: str) -> bool:
+    return form.strip()[:1].isupper()
+
+
+def is_wordlike(form: str) -> bool:
+    """Whether a token is a word, a number or a placeholder, and no punctuation mark."""
+    token = form.strip()
+    return token[0].isalnum() or len(token) > 1 and token != "..."
+
+
+def fold_term(term: str, split: Splitter = split_forms) -> tuple[str, ...]:
+    return tuple(map(fold, split(term)))
+
+
+def splitters(analyzer: Any) -> tuple[Splitter, Splitter]:
+    """Turn the ``analyzer`` parameter into a function from text to forms for each language."""
+    pair = analyzer if isinstance(analyzer, tuple | list) else (analyzer, analyzer)
+    if len(pair) != 2 or not all(one is None or callable(one) for one in pair):
+        raise ValueError(
+            f"analyzer must be None, a callable, or a (source, target) pair of them, "
+            f"got {analyzer!r}."
+        )
+    return _splitter(pair[0]), _splitter(pair[1])
+
+
+def _splitter(analyzer: Analyzer | None) -> Splitter:
+    if analyzer is None or analyzer is tokenize:
+        return split_forms
+
+    def split(text: str) -> list[str]:
+        tokens = analyzer(text)
+        if not isinstance(tokens, str) and isinstance(tokens, Iterable):
+            tokens = list(tokens)
+            if all(isinstance(token, str) for token in tokens):
+                return [" " + token for token in tokens if token.strip()]
+        raise ValueError(f"analyzer must return a list of strings, got {tokens!r} for {text!r}.")
+
+    return split
+
+
+def warn_if_unsegmented(sentences: list[str], name: str) -> None:
+    """Warn where a sample of the text is in a script without spaces, and nobody has added any."""
+    sample = sentences[:: len(sentences) // 1000 + 1]
+    tokens = [token for sentence in sample for token in tokenize(sentence) if token[0].isalpha()]
+    sizes = [len(token) for token in tokens if _UNSEGMENTED.search(token)]
+    spaces = sum(sentence.count(" ") for sentence in sample)
+    if sum(sizes) > 0.3 * sum(map(len, tokens)) and sum(sizes) > 6 * spaces:
+        warnings.warn(
+            f"The {name} text is in a script written without spaces, so whole clauses would count "
+            "as words. Pass a word segmenter as analyzer.",
+            UserWarning,
+            stacklevel=4,
+        )
