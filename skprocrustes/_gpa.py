@@ -20,8 +20,10 @@ def condense(spaces: np.ndarray) -> np.ndarray:
     for start in range(0, n_rows, 4096):
         side_by_side = np.concatenate(spaces[:, start : start + 4096], axis=1, dtype=np.float64)
         products += side_by_side.T @ side_by_side
-    values, axes = np.linalg.eigh(products)
-    return transposed((axes * np.sqrt(values.clip(0))).reshape(n_spaces, width, -1))
+    # A nudge to the diagonal lets Cholesky take any rank, and touches no two spaces' product.
+    energies = products.diagonal().reshape(n_spaces, width).sum(axis=1)
+    products += np.diag(np.repeat(1e-12 * energies + 1e-300, width))
+    return transposed(np.linalg.cholesky(products).reshape(n_spaces, width, -1))
 
 
 def rotate_to_agree(

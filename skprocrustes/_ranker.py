@@ -15,21 +15,6 @@ def make_metric(metric: Any) -> Any:
     return make_part(metric, "metric", METRICS, "penalty")
 
 
-def best_partners(metric: Any, A: np.ndarray, B: np.ndarray, search: Any) -> tuple:
-    """Return each side's best partners under the metric, and the cosines of `A`'s."""
-    if _offers(metric, "penalty_both"):
-        a_penalty, b_penalty = metric.penalty_both(A, B, search)
-    else:
-        a_penalty, b_penalty = metric.penalty(A, B, search), metric.penalty(B, A, search)
-    (scores, forward), (_, backward) = search.top_k_both(A, B, 1, b_penalty, a_penalty)
-    return forward[:, 0], backward[:, 0], scores[:, 0] + np.asarray(b_penalty)[forward[:, 0]]
-
-
-def mutual_pairs(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
-    agreed = np.flatnonzero(backward[forward] == np.arange(len(forward)))
-    return np.column_stack([agreed, forward[agreed]])
-
-
 class Ranker:
     """Searches `candidates`, whose penalties come from the whole vocabulary of `queries`.
 
@@ -42,7 +27,7 @@ class Ranker:
     ) -> None:
         self.candidates, self.metric, self.search = candidates, metric, search
         self._prepared = search.prepare(candidates)
-        lazy = len(queries) * len(candidates) > WORTH_BOUNDING and _offers(metric, "penalty_bound")
+        lazy = len(queries) * len(candidates) > WORTH_BOUNDING and _has_bound(metric)
         first = metric.penalty_bound if lazy else metric.penalty
         self._penalty = np.array(first(candidates, queries, search), dtype=np.float32)
         self._is_exact = np.full(len(candidates), not lazy)
@@ -83,9 +68,9 @@ class Ranker:
             self._is_exact[rows] = True
 
 
-def _offers(metric: Any, shortcut: str) -> bool:
-    """A subclass that redefines `penalty` alone must not inherit its parent's shortcuts."""
+def _has_bound(metric: Any) -> bool:
+    """A subclass that redefines `penalty` alone must not inherit its parent's bound."""
     for kind in type(metric).__mro__:
-        if shortcut in vars(kind) or "penalty" in vars(kind):
-            return shortcut in vars(kind)
+        if "penalty_bound" in vars(kind) or "penalty" in vars(kind):
+            return "penalty_bound" in vars(kind)
     return False

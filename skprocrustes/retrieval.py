@@ -2,13 +2,11 @@
 
 A metric is any object with a method ``penalty(candidates, queries, search)``. It gets the
 unit-length vectors of two whole vocabularies in the shared space, and returns one number for
-each candidate. Two more methods are optional and only save time:
+each candidate.
 
-``penalty_both(candidates, queries, search)``
-    The penalties of the candidates and of the queries, from one pass.
-``penalty_bound(candidates, queries, search)``
-    A cheap lower bound. For large vocabularies ``penalty`` is then called only on the
-    candidates that could win, so a candidate's penalty must not depend on the other candidates.
+A metric may also offer ``penalty_bound(candidates, queries, search)``, a cheap lower bound. For
+large vocabularies ``penalty`` is then called only on the candidates that could win, so a
+candidate's penalty must not depend on the other candidates.
 """
 
 from collections.abc import Callable
@@ -64,13 +62,6 @@ class CSLS(BaseEstimator):
     def penalty(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
         """Return half of each candidate's mean cosine with its nearest queries."""
         return half_mean(search.top_k(candidates, queries, self._size())[0])
-
-    def penalty_both(
-        self, candidates: np.ndarray, queries: np.ndarray, search: Any
-    ) -> tuple[np.ndarray, np.ndarray]:
-        """Return the penalties of the candidates and of the queries."""
-        forward, backward = search.top_k_both(candidates, queries, self._size())
-        return half_mean(forward[0]), half_mean(backward[0])
 
     def penalty_bound(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
         """Return the penalty against some of the queries, which cannot be larger."""

@@ -1,6 +1,6 @@
 """A finished dictionary, from which maps can be fitted with any words held out."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -8,7 +8,8 @@ from .._maps import ChainedMap, apply, project
 from .._procrustes import ProcrustesAligner
 from ._anchor import anchor_maps
 from ._blend import Blend, blended
-from ._pairs import join, without
+from ._matching import mutual_neighbours
+from ._pairs import join, only, without
 from ._toolkit import Toolkit
 from ._vocabulary import Vocabulary
 
@@ -22,6 +23,8 @@ class Alignment:
     kit: Toolkit
     vocabularies: list[Vocabulary]
     links: dict[int, np.ndarray]  # source pairs of the languages that are fitted together
+    max_rank: int
+    hints: np.ndarray
     anchor: int | None = None
     partial: bool = True
     bystanders: dict[int, list] = field(default_factory=dict)  # the others' two-way maps
@@ -44,6 +47,18 @@ class Alignment:
         if self.anchor is None:
             return ordered
         return anchor_maps(ordered, self.vocabularies, self.anchor)
+
+    def unseen(self, words: np.ndarray) -> "Alignment":
+        """Return the alignment as if the seed had lacked these words.
+
+        Like any other word they then get induced pairs, right or wrong, which the maps fit.
+        """
+        A, B = self.project(self.maps(words))
+        induced = only(
+            mutual_neighbours(self.kit, A[: self.max_rank], B[: self.max_rank])[0], words
+        )
+        pairs = np.vstack([without(self.links[1], words), induced, only(self.hints, words)])
+        return replace(self, links=self.links | {1: pairs})
 
     def project(self, maps: list, blend: bool = True) -> tuple[np.ndarray, np.ndarray]:
         """Return the source and target vocabularies in the shared space."""

@@ -63,7 +63,16 @@ def fit_spaces(
     else:
         main = linker.link(source, target, given[0, 1])
     links = dict(enumerate(main.outcome.fitted_on, start=1))
-    alignment = Alignment(kit, vocabularies, links, recipe.anchor, False, bystanders)
+    alignment = Alignment(
+        kit,
+        vocabularies,
+        links,
+        linker.stage.n_words,
+        main.seed.hints,
+        recipe.anchor,
+        False,
+        bystanders,
+    )
     if recipe.supports and not recipe.supports[0].joint_epochs:
         alignment = add_supports(alignment, linker, main, recipe.supports, given)
     has_taken = main.has_taken or bool(alignment.blends)

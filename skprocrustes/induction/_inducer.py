@@ -201,10 +201,9 @@ class BootstrapDictionaryInducer(BaseTranslator):
             "aligner": aligner(center=False),
             "max_iter": {"mgpa": 10, "mgpa+": 15}.get(method, 100),
             "tol": 0.0,
+            **dict.fromkeys(["schedule", "refiner", "reranker"]),
         }
-        return cls(
-            source, target, **recipe | dict.fromkeys(["schedule", "refiner", "reranker"]) | params
-        )
+        return cls(source, target, **recipe | params)
 
     def fit(self, X: Any = None, y: Any = None) -> Self:
         """Align the spaces.

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._ranker import best_partners, mutual_pairs
+from .._partners import best_partners, mutual_pairs
 from ..retrieval import half_mean
 from ._toolkit import Toolkit
 

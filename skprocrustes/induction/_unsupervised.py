@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from .._linalg import principal_axes, row_products, unit_rows
-from .._ranker import best_partners
+from .._partners import best_partners
 from ._matching import both_ways
 from ._toolkit import Toolkit
 

@@ -12,7 +12,8 @@ from .._accuracy import retrieval_accuracy
 from .._consistency import neighbourhood_overlap
 from .._linalg import distinct_rows, unit_rows
 from .._maps import apply, project
-from .._ranker import best_partners, make_metric, mutual_pairs
+from .._partners import best_partners, mutual_pairs
+from .._ranker import make_metric
 from .._samples import translation_rows
 from .._space import EmbeddingSpace, as_space
 from .._validation import FLOATS, check_integer, check_same_length

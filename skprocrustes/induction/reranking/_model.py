@@ -26,9 +26,9 @@ PRIOR = {
     "length_gap": -0.9,
 }
 # Likewise, for the columns of `_evidence`.
-PRIOR_CALIBRATION = np.array([0.6, 0.3, 0.0, 0.0, 0.0, 0.0, 0.0, 0.0])
+PRIOR_CALIBRATION = np.array([0.6, 0.8, 0.0, -1.1, 0.4, 0.8, 0.4, 0.0, -0.25])
 N_RISING = 3  # the first columns rise with a candidate's score, and so must its probability
-BATCH = 64
+BATCH, N_NETWORKS = 64, 3
 
 
 class Network(NamedTuple):
@@ -46,11 +46,13 @@ class Network(NamedTuple):
 
 
 class Model(NamedTuple):
-    network: Network | None = None
+    networks: tuple[Network, ...] = ()
     calibration: np.ndarray = PRIOR_CALIBRATION
 
     def scores(self, features: Features) -> np.ndarray:
-        return prior_scores(features) + (self.network(features) if self.network else 0)
+        return prior_scores(features) + sum(n(features) for n in self.networks) / max(
+            len(self.networks), 1
+        )
 
     def probabilities(self, features: Features) -> np.ndarray:
         """Each candidate's own chance of being right; they may sum to less than one, or more."""
@@ -66,12 +68,21 @@ def fit_model(
     features: Features, right: np.ndarray, n_hidden: int, random: np.random.RandomState
 ) -> Model:
     """Learn corrections to the prior from shortlists whose `right` answers are known."""
-    model = Model(_fit_network(features, right, n_hidden, random))
-    scores = model.scores(features)
+    # Each network leaves out a part of the lists, on which it is calibrated.
+    networks, scores, part = [], prior_scores(features), np.arange(len(right)) % N_NETWORKS
+    for left_out in (part == i for i in range(N_NETWORKS)):
+        seen = ~left_out & right.any(axis=1)
+        if seen.sum() >= BATCH:
+            networks.append(_fit_network(_rows(features, seen), right[seen], n_hidden, random))
+            scores[left_out] += networks[-1](_rows(features, left_out))
     leaders = np.argsort(-scores, axis=1)[:, :6]
     evidence = np.take_along_axis(_evidence(scores, features), leaders[..., None], axis=1)
     labels = np.take_along_axis(right, leaders, axis=1)
-    return model._replace(calibration=_calibrate(evidence.reshape(labels.size, -1), labels.ravel()))
+    return Model(tuple(networks), _calibrate(evidence.reshape(labels.size, -1), labels.ravel()))
+
+
+def _rows(features: Features, rows: np.ndarray) -> Features:
+    return {name: values[rows] for name, values in features.items()}
 
 
 def _forward(weights: list[np.ndarray], table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -83,20 +94,16 @@ def _forward(weights: list[np.ndarray], table: np.ndarray) -> tuple[np.ndarray, 
 
 def _fit_network(
     features: Features, right: np.ndarray, n_hidden: int, random: np.random.RandomState
-) -> Network | None:
+) -> Network:
     """Raise the total softmax probability of each shortlist's right answers, with Adam."""
-    usable = right.any(axis=1)
-    if usable.sum() < BATCH:
-        return None
-    table, right = np.stack(list(features.values()), axis=-1)[usable], right[usable]
-    start = prior_scores(features)[usable].astype(np.float32)
+    table, start = np.stack(list(features.values()), axis=-1), prior_scores(features).astype("f4")
     mean, spread = table.mean(axis=(0, 1), dtype="f8"), table.std(axis=(0, 1), dtype="f8") + 1e-4
     table = ((table - mean.astype("f4")) / spread.astype("f4")).clip(-8, 8)
     n_features = len(features)
     inner = random.normal(0, n_features**-0.5, (n_features, n_hidden)).astype(np.float32)
     weights = [inner, *(np.zeros(size, np.float32) for size in (n_hidden, n_hidden, n_features))]
     first, second = ([np.zeros_like(w) for w in weights] for _ in range(2))
-    n_steps, decay = max(60, 12 * len(table) // BATCH), 10 / len(table)
+    n_steps, decay = max(60, 10 * len(table) // BATCH), 10 / len(table)
     for step in range(1, n_steps + 1):
         batch = random.randint(len(table), size=BATCH)
         correction, hidden = _forward(weights, table[batch])
@@ -131,6 +138,7 @@ def _evidence(scores: np.ndarray, features: Features) -> np.ndarray:
         10 * of_leader("margin"),
         10 * of_leader("contrast"),
         5 * of_leader("cognate"),
+        of_leader("identical"),
         of_leader("rank", 8.0) - 8,
     )
     return np.stack(columns, axis=-1)

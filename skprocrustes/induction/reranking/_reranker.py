@@ -95,8 +95,10 @@ class ShortlistReranker(BaseEstimator):
         words = kit.random.permutation(np.unique(examples[:, 0]))[:MOST_EXAMPLES]
 
         def lesson(fold: np.ndarray) -> tuple[Features, Features, np.ndarray]:
-            lore = lore_of(without(pairs, fold), without(lexicon, fold))
-            shortlister = shortlister_of(alignment.maps(fold), lore)
+            unseen = alignment.unseen(fold)
+            shortlister = shortlister_of(
+                unseen.maps(), lore_of(unseen.links[1], without(lexicon, fold))
+            )
             queries = shortlister.geometry.source[fold]
             candidates, features = shortlister.shortlist(queries, fold)
             return (

@@ -1,0 +1,96 @@
+"""What the benchmarks share. Import it first: it must act before NumPy loads."""
+
+import os
+
+# These pin OpenBLAS to an old kernel, which would slow the baselines.
+os.environ.pop("OPENBLAS_CORETYPE", None)
+os.environ.pop("OPENBLAS_L2_SIZE", None)
+
+import argparse
+import time
+import warnings
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Bunch
+
+from skprocrustes.io import read_dictionary, read_embeddings
+from skprocrustes.search import ExactSearch
+
+PAIRS = {
+    "fr": ("trained", "fr"),
+    "es": ("trained", "es"),
+    "ru": ("trained", "ru"),
+    "ca": ("trained", "ca"),
+    "pretrained fr": ("pretrained", "fr"),
+}
+
+
+def parse(description, parts, *peers):
+    """Read the data folder, the peers' checkouts, and which parts to run."""
+    parser = argparse.ArgumentParser(description=description)
+    parser.add_argument("data", type=Path, help="the folder that holds trained/ and pretrained/")
+    parser.add_argument("parts", nargs="*", default=list(parts), help=f"any of {list(parts)}")
+    for peer in peers:
+        parser.add_argument(f"--{peer}", type=Path, help=f"a checkout of {peer}")
+    arguments = parser.parse_intermixed_args()
+    load_kernels()
+    for part in arguments.parts:
+        print(f"\n== {part}", flush=True)
+        parts[part](arguments)
+
+
+def load_kernels():
+    """Keep the one-off compile, or the load from its cache, out of the timings."""
+    vectors = random_unit(11_000, 16)
+    for n_queries in len(vectors), 8:
+        ExactSearch().top_k(vectors[:n_queries], vectors, 1)
+
+
+@cache
+def load_space(data, folder, language):
+    return read_embeddings(data / folder / f"{language}.npz")
+
+
+def load_pair(data, name):
+    folder, language = PAIRS[name]
+    files = {p: data / folder / f"en-{language}.{p}.txt" for p in ("train", "train25", "test")}
+    return Bunch(
+        spaces=[load_space(data, folder, each) for each in ("en", language)],
+        files=files,
+        **{part: read_dictionary(path) for part, path in files.items()},
+    )
+
+
+def random_unit(n_rows, width, seed=0):
+    vectors = np.random.default_rng(seed).standard_normal((n_rows, width), dtype=np.float32)
+    vectors /= np.linalg.norm(vectors, axis=1, keepdims=True)
+    return vectors
+
+
+def timed(work, repeats=1):
+    """Return the least wall time, and the result."""
+    best = np.inf
+    for _ in range(repeats):
+        start = time.perf_counter()
+        result = work()
+        best = min(best, time.perf_counter() - start)
+    return best, result
+
+
+def run(inducer, train, test):
+    """Fit and score: P@1 in percent, both times, and whether the fit warned of failure."""
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        fit_seconds, _ = timed(lambda: inducer.fit(*train))
+        score_seconds, score = timed(lambda: inducer.score(*test))
+    warned = any(issubclass(warning.category, ConvergenceWarning) for warning in caught)
+    return Bunch(
+        p1=100 * score, fit=fit_seconds, seconds=fit_seconds + score_seconds, warned=warned
+    )
+
+
+def row(label, values, form="{:8.1f}"):
+    print(f"{label:34}", *(form.format(value) for value in values), flush=True)
