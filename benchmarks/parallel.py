@@ -34,6 +34,13 @@ CORPUS = "fr-en.corpus.tsv.gz"
 TOKEN = re.compile(r"\w+|[^\w\s]")
 SAMPLERS = {"eflomal": 3, "eflomal, one sampler": 1}
 LABELS = Path(__file__).with_name("parallel_title_labels.tsv")
+# A process inherits its parent's peak memory, so a small one starts each worker and reports on it.
+LAUNCHER = """
+import resource, subprocess, sys
+subprocess.run(sys.argv[1:], check=True)
+usage = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(usage.ru_utime + usage.ru_stime, usage.ru_maxrss)
+"""
 
 
 def read_columns(path, limit=None):
@@ -97,11 +104,11 @@ def timed_lexicon(system, corpus, folder):
     """Return the lexicon's file, CPU seconds and peak megabytes, subprocesses included."""
     output = folder / "lexicon.tsv"
     threads = dict.fromkeys(["OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"], "1")
-    command = [sys.executable, __file__, "--worker", system, corpus, output]
-    _, status, usage = os.wait4(subprocess.Popen(command, env=os.environ | threads).pid, 0)
-    if status:
-        raise SystemExit(f"{system} failed on {corpus}")
-    return output, usage.ru_utime + usage.ru_stime, usage.ru_maxrss * 1024 / 1e6
+    worker = [sys.executable, __file__, "--worker", system, corpus, output]
+    command = [sys.executable, "-S", "-c", LAUNCHER, *worker]
+    report = subprocess.run(command, env=os.environ | threads, stdout=subprocess.PIPE, check=True)
+    seconds, kilobytes = map(float, report.stdout.split()[-2:])
+    return output, seconds, kilobytes * 1024 / 1e6
 
 
 def first_pairs(data, size, folder):

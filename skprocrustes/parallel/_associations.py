@@ -11,7 +11,7 @@ from ._hmm import CERTAIN
 from ._spelling import likeness, stems
 from ._tokens import PLACEHOLDER, is_wordlike
 
-_PASSES = 16  # the source words are tallied in so many parts, to bound the memory
+_PASSES = 32  # the source words are tallied in so many parts, to bound the memory
 _FIELDS = [
     ("source", object),
     ("target", object),
@@ -38,7 +38,8 @@ def tally_links(corpus: Corpus, forward: np.ndarray, strength: np.ndarray, n_wor
     Source words from ``n_words`` on are compounds, of whose tokens only the strongest counts.
     """
     source, target = corpus
-    part_of = source.ids.astype(np.uint8) % _PASSES
+    part_of = source.ids.astype(np.uint8)
+    part_of %= _PASSES
     part_of[strength == 0] = _PASSES
     lengths = np.diff(source.starts)
     parts = []

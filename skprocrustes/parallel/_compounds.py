@@ -32,32 +32,43 @@ def propose_compounds(corpus: Corpus, forward: np.ndarray, scores: sparse.spmatr
         np.array([word[0].isalpha() for word in side.words]) for side in corpus
     )
     may_be_inside = source_is_word | np.array([word == "-" for word in corpus.source.words])
-    parts = []
-    for block, tokens, _ in corpus.blocks():
-        ids, sentences, partner = block.source.ids, block.source.sentences(), forward[tokens]
-        starts = np.flatnonzero((partner != NO_LINK) & source_is_word[ids])
-        for length in range(2, _LONGEST + 1):
-            starts = starts[starts + length <= len(ids)]
-            last = starts + length - 1
-            starts = starts[(sentences[last] == sentences[starts]) & may_be_inside[ids[last]]]
-            last = starts + length - 1
-            chosen = starts[(partner[last] == partner[starts]) & source_is_word[ids[last]]]
-            words = block.target.ids[block.target.starts[sentences[chosen]] + partner[chosen]]
-            found = np.array([chosen + tokens.start, np.full(len(words), length), words], np.int32)
-            parts.append(found[:, target_is_word[words]])
-    starts, lengths, words = np.concatenate(parts, axis=1)
-    keys = Spans(starts, lengths).keys(corpus.source.ids)
-    first, groups = group(joint_keys(keys, words))
-    counts = np.bincount(groups)
-    first, counts = first[counts >= _MIN_COUNT], counts[counts >= _MIN_COUNT]
-    best = first[group(keys[first], counts)[0]]
-    phrases, words = Spans(starts[best], lengths[best]), words[best]
+    found = []
+    for length in range(2, _LONGEST + 1):
+        parts = []
+        for block, tokens, _ in corpus.blocks():
+            ids, partner = block.source.ids, forward[tokens]
+            starts = np.flatnonzero(partner[: 1 - length] == partner[length - 1 :])
+            starts = starts[(partner[starts] != NO_LINK) & source_is_word[ids[starts]]]
+            starts = starts[source_is_word[ids[starts + length - 1]]]
+            for inner in range(1, length - 1):
+                starts = starts[may_be_inside[ids[starts + inner]]]
+            sentences = block.source.sentence_of(starts)
+            words = block.target.ids[block.target.starts[sentences] + partner[starts]]
+            valid = target_is_word[words] & (starts + length <= block.source.starts[sentences + 1])
+            parts.append(np.array([starts[valid] + tokens.start, words[valid]], np.int32))
+        starts, words = np.concatenate(parts, axis=1)
+        found.append(_commonest_partners(corpus.source, starts, length, words))
+    starts, lengths, words = np.concatenate(found, axis=1)
+    phrases = Spans(starts, lengths)
 
     members = [phrases.starts + np.minimum(at, phrases.lengths - 1) for at in range(_LONGEST)]
     alone = np.array([look_up(scores, corpus.source.ids[at], words) for at in members])
     weaker_edge, strongest = np.minimum(alone[0], alone[-1]), alone.max(axis=0)
     kept = weaker_edge >= _EDGE_SHARE * strongest  # spares counting those that cannot be confirmed
     return Proposals(phrases.take(kept), words[kept], weaker_edge[kept], strongest[kept])
+
+
+def _commonest_partners(
+    side: Side, starts: np.ndarray, length: int, partners: np.ndarray
+) -> np.ndarray:
+    """Start, length and partner of each distinct phrase that has one partner repeatedly."""
+    lengths = np.full(len(starts), length, np.uint8)
+    keys = Spans(starts, lengths).keys(side.ids)
+    first, groups = group(joint_keys(keys, partners))
+    counts = np.bincount(groups)
+    first, counts = first[counts >= _MIN_COUNT], counts[counts >= _MIN_COUNT]
+    best = first[group(keys[first], counts)[0]]
+    return np.array([starts[best], lengths[best], partners[best]])
 
 
 def confirm_compounds(corpus: Corpus, forward: np.ndarray, proposals: Proposals) -> Spans:
@@ -76,16 +87,16 @@ def confirm_compounds(corpus: Corpus, forward: np.ndarray, proposals: Proposals)
     n_both = np.bincount(which[once], met[once], len(translations))
     n_translation = target.sentence_counts()[translations]
     whole = log_likelihood_ratio(n_both, n_phrase, n_translation, population(corpus))
+    strong = (whole >= 0.999 * strongest) & (weaker_edge >= _EDGE_SHARE * whole)
 
+    rows = met & strong[which]
+    found, which, sentences = found.take(rows), which[rows], sentences[rows]
     partners = found.window(forward, _LONGEST, NO_LINK)
     words = target.ids.take(target.starts[sentences, None] + partners, mode="clip")
-    intact = met & ((partners == NO_LINK) | (words == translations[which, None])).all(axis=1)
-    n_intact, n_met = (np.bincount(which[rows], minlength=len(whole)) for rows in (intact, met))
-
-    confirmed = (whole >= 0.999 * strongest) & (weaker_edge >= _EDGE_SHARE * whole)
-    rows = np.flatnonzero(met & (confirmed & (2 * n_intact > n_met))[which])
-    which = which[rows]
-    return found.take(rows[np.lexsort((-found.lengths[rows], -weaker_edge[which], -whole[which]))])
+    intact = ((partners == NO_LINK) | (words == translations[which, None])).all(axis=1)
+    rows = (2 * np.bincount(which, intact) > np.bincount(which))[which]
+    found, which = found.take(rows), which[rows]
+    return found.take(np.lexsort((-found.lengths, -weaker_edge[which], -whole[which])))
 
 
 def fuse(side: Side, compounds: Spans) -> Side:

@@ -24,6 +24,7 @@ from ._tokens import (
 MAX_LENGTH = 250  # positions in a sentence are stored in one byte
 NO_LINK = 255
 _BLOCK_CELLS = 1 << 20
+TOKENS_AT_ONCE = 1 << 17
 _SENTENCES_AT_ONCE = 20_000
 _BATCH = 64  # sentences tokenised at once, few enough to stay in the processor's cache
 
@@ -149,6 +150,7 @@ class _SideBuilder:
 
     def finish(self) -> Side:
         forms = list(self.numbers)
+        self.numbers.clear()
         words = {word: number for number, word in enumerate(self.known_words)}
         word_of = np.array([words.setdefault(fold(form), len(words)) for form in forms], np.int32)
         order = np.argsort(word_of, kind="stable")
@@ -157,8 +159,8 @@ class _SideBuilder:
         variant_of = variant_of.astype(np.min_scalar_type(variant_of.max(initial=0)))
         ids = np.frombuffer(self.tokens, np.int32)
         variants = np.empty(len(ids), variant_of.dtype)
-        for at in range(0, len(ids), _BLOCK_CELLS):  # in place, from forms to words
-            part = slice(at, at + _BLOCK_CELLS)
+        for at in range(0, len(ids), TOKENS_AT_ONCE):  # in place, from forms to words
+            part = slice(at, at + TOKENS_AT_ONCE)
             variants[part], ids[part] = variant_of[ids[part]], word_of[ids[part]]
         starts = np.frombuffer(self.starts, np.int32)
         return Side(ids, starts, list(words), variants, first_form, [forms[at] for at in order])
@@ -187,7 +189,7 @@ def encode(
 
 
 def check_strings(items: Any, name: str) -> list[str]:
-    strings = as_list(items, name)
+    strings = items if isinstance(items, list) else as_list(items, name)
     for row, item in enumerate(strings):
         if not isinstance(item, str):
             raise ValueError(f"{name} must hold only strings, but item {row} is {item!r}.")

@@ -12,9 +12,7 @@ from scipy.special import xlogy
 from .._jit import jit
 from ._corpus import Corpus, Links
 
-_NEAR_BEST = np.float32(
-    0.2
-)  # share of a token's best score that a pair must reach, in some sentence pair
+_NEAR_BEST = np.float32(0.3)  # share of a token's best score that a pair must reach somewhere
 _KNOWN_BOOST = 2.0  # factor on the score of a pair from the user's dictionary
 
 

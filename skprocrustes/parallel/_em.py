@@ -18,6 +18,7 @@ from ._table import find_cells, look_up, row_of_entries, with_twins
 _ROUNDS = 5
 _FIXED_JUMP_ROUNDS = 2  # jumps learned from the first, poor links would lock them in
 _EMPTY = 0.2  # weight of a word's translating nothing, times its frequency
+_UNSEEN_TOKENS = 1000  # in a tiny text every word is frequent, which does not make it empty
 _SMOOTHING = 2.0  # added to a word's links, so that a rare word does not explain a whole sentence
 _DISCOUNT = 0.6  # taken from a pair's links, since a pair seen once would only confirm itself
 _SPELLING = 5.0  # pseudo-links for a pair that is spelt the same
@@ -28,6 +29,7 @@ _REACH = 8  # longer jumps share one weight in each direction
 _FAINT = 0.003  # links below which a pair leaves the table
 _BELOW_CHANCE = 0.1  # so does a pair with less than this share of the links that chance would give
 _DISTANCES = np.arange(-SIZE, SIZE)
+_FORWARD_PEAK = 0.6 ** np.abs(_DISTANCES - 1)  # the jumps that are expected before any are seen
 
 
 @dataclass(frozen=True)
@@ -84,30 +86,45 @@ def train(
         prior += look_up(known, *pairs) * np.float32(_KNOWN)
     links = _first_guess(table.data, pairs, frequencies, prior)
     stem_of = [stems(side.words, _STEM_LETTERS) for side in corpus]
-    empty = [_EMPTY * counts / counts.sum() for counts in frequencies]
-    jumps = np.tile(0.6 ** np.abs(_DISTANCES - 1) + 0.3, (2, 1)).astype(np.float32)
+    empty = [_EMPTY * counts / (counts.sum() + _UNSEEN_TOKENS) for counts in frequencies]
+    jumps = np.tile(_FORWARD_PEAK + 0.3, (2, 1)).astype(np.float32)
+    # Each array here has an item for every pair or token, so each is let go as early as it can be.
+    del pairs
     for number in range(_ROUNDS):
-        alive = links + prior > _least_links(pairs, frequencies)
-        links, prior = links[alive], prior[alive]
+        alive = links + prior > _least_links(table, frequencies)
+        links = links[alive]
+        prior = prior[alive]
         table.data[:] = alive
         table.eliminate_zeros()
-        pairs = row_of_entries(table), table.indices
-        totals = [_sums(*one) for one in zip(pairs, (links, links), table.shape, strict=True)]
-        table.data[:] = np.maximum(links - _DISCOUNT, links / 10) + prior
-        if number:
-            table.data += _support_of_relatives(links, totals, pairs, stem_of)
-        scales = [1 / (total + _SMOOTHING) for total in totals]
+        scales = _maximise(table, links, prior, stem_of if number else None)
+        del links, alive
         model = TwoWayModel(table, scales, empty, jumps)
         partners, strength, (links, jump_counts) = model.expect(corpus)
+        if number < _ROUNDS - 1:
+            del partners, strength
         if number >= _FIXED_JUMP_ROUNDS:
             jumps = _jump_weights(jump_counts)
     return model, partners, strength
 
 
-def _least_links(pairs: tuple, frequencies: list[np.ndarray]) -> np.ndarray:
+def _maximise(
+    table: sparse.csr_matrix, links: np.ndarray, prior: np.ndarray, stem_of: list | None
+) -> list[np.ndarray]:
+    """Write each pair's links and pseudo-links into the table, and return the words' scales."""
+    pairs = row_of_entries(table), table.indices
+    totals = [_sums(words, links, size) for words, size in zip(pairs, table.shape, strict=True)]
+    np.subtract(links, _DISCOUNT, out=table.data)
+    np.maximum(table.data, links / 10, out=table.data)
+    table.data += prior
+    if stem_of:
+        table.data += _support_of_relatives(links, totals, pairs, stem_of)
+    return [1 / (total + _SMOOTHING) for total in totals]
+
+
+def _least_links(table: sparse.csr_matrix, frequencies: list[np.ndarray]) -> np.ndarray:
     """What a pair needs to stay in the table. Most cells hold frequent words that fall short."""
-    least = frequencies[0][pairs[0]]
-    least *= (_BELOW_CHANCE * frequencies[1] / frequencies[1].sum())[pairs[1]]
+    least = np.repeat(frequencies[0], np.diff(table.indptr))
+    least *= (_BELOW_CHANCE * frequencies[1] / frequencies[1].sum())[table.indices]
     return np.maximum(least, _FAINT, out=least)
 
 
@@ -122,7 +139,9 @@ def _first_guess(
 ) -> np.ndarray:
     """Share out each word's occurrences by how near a pair's score is to its words' best."""
     sides = list(zip(pairs, frequencies, strict=True))
-    links = scores * (1 + 3 * prior) * np.minimum(*(counts[words] for words, counts in sides))
+    links = np.minimum(*(counts[words] for words, counts in sides))
+    links *= scores
+    links += 3 * prior * links
     for words, counts in sides:
         best = np.zeros_like(counts)
         np.maximum.at(best, words, scores)
@@ -145,7 +164,8 @@ def _support_of_relatives(
 
 
 def _jump_weights(counts: np.ndarray) -> np.ndarray:
-    shares = counts / (counts.sum(axis=1, keepdims=True) + 1)
+    counts = counts + 5 * _FORWARD_PEAK
+    shares = counts / counts.sum(axis=1, keepdims=True)
     for far in (_DISTANCES > _REACH, _DISTANCES < -_REACH):
         shares[:, far] = shares[:, far].sum(axis=1, keepdims=True) / 10
     shares[:, _DISTANCES == 0] /= 2  # staying put lets one word absorb its neighbours

@@ -18,8 +18,8 @@ SIZE = MAX_LENGTH + 2  # positions, with one before and one after the sentence
 LINK_THRESHOLD = 0.35  # least probability of a reported link
 CERTAIN = 255  # a probability of 1, as a strength in one byte
 _DIAGONAL = np.float32(2)  # pull towards the same relative place in the other sentence
-_NEGLIGIBLE = np.float32(1e-3)  # share of a step's best emission below which a cell gets no node
-_FORGOTTEN = np.float32(1e-3)  # probability below which a node is no longer jumped from
+_NEGLIGIBLE = np.float32(5e-3)  # share of a step's best emission below which a cell gets no node
+_FORGOTTEN = np.float32(5e-3)  # probability below which a node is no longer jumped from
 _JUMP_SAMPLE = 8  # jumps are counted in one sentence pair of so many
 _ZERO, _ONE, _HALF = np.float32(0), np.float32(1), np.float32(0.5)
 

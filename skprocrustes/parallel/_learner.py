@@ -19,7 +19,7 @@ from ._dictionaries import entries
 from ._hmm import CERTAIN
 from ._moore import BestPartnerModel
 from ._table import pair_table
-from ._titles import title_table
+from ._titles import title_table, with_best_partners
 from ._tokens import fold, fold_term, splitters
 
 
@@ -132,23 +132,26 @@ class WordAssociationLearner(TextPairEstimator):
             )
             if self.compounds
         ]
-        del partners
         self._model: BestPartnerModel | _em.TwoWayModel
         if self.method == "em":
+            del partners  # the arrays with an item for each token are what fills the memory
             self._model, partners, strength = _em.train(corpus, table, known)
-            links = _em.confident(partners, strength)
+            links = for_titles = _em.confident(partners, strength)
         else:
             self._model = BestPartnerModel(table)
-            partners = links = self._model.link(corpus)
-        self.titles_ = title_table(corpus, links, self.max_titles, sentences)
+            links = self._model.link(corpus)
+            for_titles, partners = with_best_partners(corpus, links, partners), links
+        self.titles_ = title_table(corpus, for_titles, self.max_titles, sentences)
 
         if self.compounds:
             compounds = list(map(confirm_compounds, (corpus, corpus.swapped()), links, proposals))
             corpus = Corpus(*map(fuse, corpus, compounds))
+        del links, for_titles
         if self.method == "moore":
             if self.compounds:
-                table = count_pairs(corpus, pair_table(corpus, prior))[0]
-                partners = BestPartnerModel(table).link(corpus)
+                del partners
+                rescored = BestPartnerModel(count_pairs(corpus, pair_table(corpus, prior))[0])
+                partners = rescored.link(corpus)
             strength = (partners.forward != NO_LINK) * np.uint8(CERTAIN)
         tally = tally_links(corpus, partners.forward, strength, len(self._words[0]))
         scores = (link_scores if self.method == "em" else ratio_scores)(corpus, tally)

@@ -5,10 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy import sparse
 
-from ._corpus import Side
+from ._corpus import TOKENS_AT_ONCE, Side
 from ._groups import span_keys
-
-_TOKENS_AT_ONCE = 1 << 18
 
 
 class Spans(NamedTuple):
@@ -48,8 +46,8 @@ def find_phrases(
     np.bitwise_or.at(opens, side.ids[phrases.starts], bits)
     np.bitwise_or.at(closes, side.ids[phrases.starts + phrases.lengths - 1], bits)
     parts = [np.zeros((3, 0), np.int32)]
-    for at in range(0, len(side.ids), _TOKENS_AT_ONCE):
-        tokens = slice(at, at + _TOKENS_AT_ONCE)
+    for at in range(0, len(side.ids), TOKENS_AT_ONCE):
+        tokens = slice(at, at + TOKENS_AT_ONCE)
         opened = opens[side.ids[tokens]]
         if may_open is not None:
             opened *= may_open[side.form_ids(tokens)]

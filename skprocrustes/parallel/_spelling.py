@@ -7,7 +7,7 @@ from rapidfuzz.process import cpdist
 
 _LETTERS = 30  # compared, at most
 _SHORTEST = 4  # shorter words resemble each other by accident, and must be equal
-_BATCH = 1 << 16
+_BATCH = 1 << 14
 
 
 def likeness(

@@ -39,6 +39,17 @@ def title_table(corpus: Corpus, links: Links, max_titles: int, sentences: tuple)
     return ranked_table(terms, scores[best], counts[best], examples, sentences)
 
 
+def with_best_partners(corpus: Corpus, links: Links, partners: Links) -> Links:
+    """Link each unlinked capital to its best partner: the words of a rare title all tie."""
+    capitals = [side.capitals() for side in corpus]
+    filled = Links(*map(np.copy, links))
+    for block, *tokens in corpus.blocks():
+        sides = block, capitals, filled.cut(*tokens), partners.cut(*tokens)
+        for side, capital, linked, best in zip(*sides, strict=True):
+            np.copyto(linked, best, where=(linked == NO_LINK) & capital[side.form_ids()])
+    return filled
+
+
 def _candidates(corpus: Corpus, links: Links, shapes: list) -> tuple[list[Spans], np.ndarray]:
     """Each pairing of a source stretch with a target run, and how much it looks like a name."""
     parts = []
@@ -53,7 +64,8 @@ def _candidates(corpus: Corpus, links: Links, shapes: list) -> tuple[list[Spans]
 
 def _shapes(side: Side) -> np.ndarray:
     """Classify each form."""
-    commonest = np.argsort(-side.token_counts(), kind="stable")[:_N_MINOR_WORDS]
+    n_minor = min(_N_MINOR_WORDS, len(side.words) // 4 + 1)
+    commonest = np.argsort(-side.token_counts(), kind="stable")[:n_minor]
     minor = {side.words[word] for word in commonest if len(side.words[word]) <= 4}
 
     def shape(form: str) -> int:
@@ -73,8 +85,10 @@ def _title_case(side: Side, shapes: np.ndarray) -> float:
     has_lower_case = np.bincount(word_of, shapes != _CAPITAL, len(side.words)) > 0
     sample = side.cut(0, min(len(side), 20_000))[0]
     capital = shapes[sample.form_ids()] == _CAPITAL
-    follows = capital[1:] & capital[:-1] & (np.diff(sample.sentences()) == 0)
-    return (has_lower_case[sample.ids[1:][follows]] + 0.1).sum()
+    place = np.arange(len(capital)) - sample.starts[sample.sentences()]
+    follows = np.flatnonzero(capital[1:] & capital[:-1] & (place[1:] > 0)) + 1
+    weights = np.where(has_lower_case[sample.ids[follows]], 1, 0.2)
+    return weights @ np.where(place[follows] > 1, 1, 0.1)  # any sentence opens with a capital
 
 
 def _shape_at(side: Side, shapes: np.ndarray, sentences: np.ndarray, at: np.ndarray) -> np.ndarray:

@@ -24,7 +24,7 @@ _MARKS = "".join(c for c in map(chr, range(0x10000)) if unicodedata.category(c).
 _LETTER = rf"[\w{_MARKS}\u200c\u200d]"
 _CLITIC = r"['’](?:s|t|d|m|re|ll|ve)\b"
 _FORM = re.compile(
-    r" [a-zA-Z]++(?= )"  # the commonest case first, for speed
+    r" [a-zA-Zà-öø-ÿ]++(?![^ .,])| ?[-,:()]"  # the commonest cases first, for speed
     r"|\s?(?:https?://[^\s<>\"]*[\w/]"
     rf"|{_LETTER}+(?:(?!{_CLITIC})['’](?=\w))?"  # an elided word keeps its apostrophe: l'
     rf"|(?<=\w){_CLITIC}|{PLACEHOLDER.pattern}|\.\.\.|\S)"
