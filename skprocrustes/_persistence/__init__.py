@@ -1,0 +1,5 @@
+"""Save fitted models in one file, without pickle. `doc/saving.rst` describes the format."""
+
+from ._file import load_model, save_model
+
+__all__ = ["load_model", "save_model"]
