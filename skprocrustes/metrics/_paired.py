@@ -2,6 +2,7 @@
 
 import csv
 import os
+import re
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -170,7 +171,8 @@ def read_blind_sheet(path: str | os.PathLike, *, encoding: str = "utf-8") -> lis
         choices = {}
         for line, cells in rows:
             item, choice = ("".join(cells[at : at + 1]) for at in (item_column, choice_column))
-            if not item.strip().isdecimal() or int(item) in choices:
+            item = re.sub(r"[.,]0*$", "", item.strip())
+            if not item.isdecimal() or int(item) in choices:
                 raise ValueError(f"line {line} needs an item number of its own, got {item!r}.")
             choices[int(item)] = _choice(choice, f"line {line}")
         missing = set(range(1, max(len(choices), 1) + 1)) - set(choices)

@@ -1,6 +1,8 @@
 """Read raw sentence pairs from each kind of file. An untranslated side is an empty string."""
 
+import csv
 import os
+from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import chain, islice, zip_longest
 from pathlib import Path
@@ -20,6 +22,7 @@ FilePath = str | os.PathLike
 
 _XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 _NATIVE_CODES = {"bpt", "ept", "it", "ph", "ut"}  # TMX elements that hold markup, not text
+_LINES_IN_A_CELL = 50
 
 
 def aligned_pairs(source: FilePath, target: FilePath, encoding: str, errors: str) -> Pairs:
@@ -83,12 +86,35 @@ def tsv_pairs(
 
 
 def _rows(lines: Iterable[str]) -> Iterator[tuple[int, list[str]]]:
-    """Each line's cells, without the quotation marks that a spreadsheet puts around some."""
-    for number, line in enumerate(lines, 1):
+    """Each row's line and cells. A quotation mark is text, unless a spreadsheet put it there."""
+    numbered, ahead, width = enumerate(lines, 1), deque[tuple[int, str]](), 2
+    while item := ahead.popleft() if ahead else next(numbered, None):
+        number, line = item
+        if line.isspace():
+            continue
+        cells = line.rstrip("\n").split("\t")
         if '"' in line or number == 1:
-            yield from ((number, row.cells) for row in split_rows([line], "\t"))
-        elif not line.isspace():
-            yield number, line.rstrip("\n").split("\t")
+            cells = next((row.cells for row in split_rows([line], "\t")), [])
+            if any(cell.startswith('"') and cell.count('"') % 2 for cell in cells):
+                ahead.extend(islice(numbered, _LINES_IN_A_CELL - len(ahead)))
+                cells = _spreadsheet_row(line, ahead, width) or cells
+        if any(cells):
+            width = max(len(cells), 2)
+            yield number, cells
+
+
+def _spreadsheet_row(line: str, ahead: deque, width: int) -> list[str] | None:
+    """Read a row whose quoted cell holds a tab or a line break, taking its lines from ``ahead``."""
+    reader = csv.reader([line, *(text for _, text in ahead)], delimiter="\t", strict=True)
+    try:
+        cells = next(reader)
+    except csv.Error:
+        return None
+    if len(cells) != width or any("\t" in cell and "\n" in cell for cell in cells):
+        return None  # two rows, each with a lone quotation mark
+    for _ in range(reader.line_num - 1):
+        ahead.popleft()
+    return cells
 
 
 def _named_columns(

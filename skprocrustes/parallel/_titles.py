@@ -88,7 +88,8 @@ def _title_case(side: Side, shapes: np.ndarray) -> float:
     place = np.arange(len(capital)) - sample.starts[sample.sentences()]
     follows = np.flatnonzero(capital[1:] & capital[:-1] & (place[1:] > 0)) + 1
     weights = np.where(has_lower_case[sample.ids[follows]], 1, 0.2)
-    return weights @ np.where(place[follows] > 1, 1, 0.1)  # any sentence opens with a capital
+    weights *= np.where(place[follows] > 1, 1, 0.1)  # any sentence opens with a capital
+    return float(weights.sum())
 
 
 def _shape_at(side: Side, shapes: np.ndarray, sentences: np.ndarray, at: np.ndarray) -> np.ndarray:

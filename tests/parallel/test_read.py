@@ -72,6 +72,14 @@ def test_tsv(write, name, text, options):
     assert read_parallel(write(name, text), **options) == (FRENCH, ENGLISH)
 
 
+def test_quoted_cells_may_hold_tabs_and_lines_but_lone_quotes_are_text(write):
+    text = '"un\tdeux"\tone two\ntrois\t"three\n\nfour"\ncinq\t"five\nsix\tsix"\n"sept\t"seven\n'
+    assert read_parallel(write("a.tsv", text)) == (
+        ["un deux", "trois", "cinq", "six", '"sept'],
+        ["one two", "three four", '"five', 'six"', '"seven'],
+    )
+
+
 def test_aligned_files_break_only_at_line_ends(write):
     french = write("fr.txt", 'Ouvrir\u2028%s\nLe\x85"café"\n\n', "utf-16")
     english = write("en.txt", 'Open\t%s\r\nThe "coffee"', "utf-16")
