@@ -27,7 +27,9 @@ class Ranker:
     ) -> None:
         self.candidates, self.metric, self.search = candidates, metric, search
         self._prepared = search.prepare(candidates)
-        lazy = len(queries) * len(candidates) > WORTH_BOUNDING and _has_bound(metric)
+        # An approximate search would rebuild its index at every change of the penalties.
+        can_bound = _has_bound(metric) and getattr(search, "is_exact", False)
+        lazy = can_bound and len(queries) * len(candidates) > WORTH_BOUNDING
         first = metric.penalty_bound if lazy else metric.penalty
         self._penalty = np.array(first(candidates, queries, search), dtype=np.float32)
         self._is_exact = np.full(len(candidates), not lazy)

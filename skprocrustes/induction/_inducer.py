@@ -17,7 +17,7 @@ from .._space import EmbeddingSpace, as_space
 from .._threads import own_threads
 from .._validation import check_integer, check_number, check_option
 from ..retrieval import METRICS
-from ..search import ExactSearch
+from ..search import ExactSearch, NNDescentSearch
 from ._fitting import Recipe, fit_spaces
 from ._given import given_pairs, support_pairs
 from ._linking import SEEDS, Linker
@@ -64,7 +64,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         A space whose vectors stay exactly as they are.
     metric : {"csls", "cosine", "inverted_softmax"} or object, default="csls"
         How candidates are ranked; see :mod:`skprocrustes.retrieval`.
-    search : "auto" or object, default="auto"
+    search : {"auto", "exact", "nndescent"} or object, default="auto"
         How neighbours are found. ``"auto"`` is :class:`~skprocrustes.search.ExactSearch`.
     max_rank : int, default=15000
         Pairs are induced among this many most frequent words of each language.
@@ -76,6 +76,8 @@ class BootstrapDictionaryInducer(BaseTranslator):
         mean cosine between the 10,000 most frequent source words and their translations.
     tol : float, default=0.01
         See ``n_iter_no_change``.
+    device : str, default="cpu"
+        ``"cuda"`` runs every exact search on a GPU, with the same results.
     random_state : int, RandomState or None, default=0
         Seeds the warm-up, the refiner and the reranker.
     n_jobs : int, optional
@@ -114,7 +116,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
 
     _named_parts = {
         "metric": METRICS,
-        "search": {"auto": ExactSearch, "exact": ExactSearch},
+        "search": {"auto": ExactSearch, "exact": ExactSearch, "nndescent": NNDescentSearch},
         "preprocessor": {"auto": EmbeddingNormalizer},
         "aligner": {
             "auto": reweighting_aligner,
@@ -144,6 +146,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         max_iter: int = 100,
         n_iter_no_change: int = 5,
         tol: float = 0.01,
+        device: str = "cpu",
         random_state: Any = 0,
         n_jobs: int | None = None,
         verbose: bool | int = False,
@@ -164,6 +167,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         self.max_iter = max_iter
         self.n_iter_no_change = n_iter_no_change
         self.tol = tol
+        self.device = device
         self.random_state = random_state
         self.n_jobs = n_jobs
         self.verbose = verbose
@@ -277,8 +281,12 @@ class BootstrapDictionaryInducer(BaseTranslator):
         aligner = part("aligner", "fit", by_default=False)
         if supports and isinstance(aligner, ProcrustesAligner):
             raise ValueError("Support languages need an aligner that takes more than two spaces.")
-        random = check_random_state(self.random_state)
-        kit = Toolkit(aligner, make_metric(self.metric), part("search", "top_k"), random, progress)
+        random, search = check_random_state(self.random_state), part("search", "top_k")
+        if self.device != "cpu":
+            if not isinstance(search, ExactSearch):
+                raise ValueError(f"device={self.device!r} needs the exact search.")
+            search.set_params(device=self.device).top_k([[0]], [[0]], 1)  # fails early
+        kit = Toolkit(aligner, make_metric(self.metric), search, random, progress)
         stage = Stage(self.max_rank, self.max_iter, self.n_iter_no_change, self.tol)
         schedule = part("schedule", "warm_up", self.max_iter)
         return Recipe(

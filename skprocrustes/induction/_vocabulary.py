@@ -1,8 +1,11 @@
 """The part of each space that fitting works on."""
 
 from functools import cached_property
+from pickle import PicklingError
 from typing import Any
+from weakref import WeakKeyDictionary
 
+import joblib
 import numpy as np
 from sklearn import config_context
 from sklearn.base import clone
@@ -12,11 +15,25 @@ from .._space import EmbeddingSpace
 from .._threads import map_rows
 from ._spelling import Spelling
 
+_fitted: WeakKeyDictionary[EmbeddingSpace, tuple[str, ChainedMap]] = WeakKeyDictionary()
+
 
 def fit_preprocessor(preprocessor: Any, space: EmbeddingSpace) -> ChainedMap:
-    with config_context(transform_output="default"):
-        steps = [] if preprocessor is None else [clone(preprocessor).fit(space.vectors)]
-    return ChainedMap(steps, space.vectors.shape[1])
+    """Fit on the whole space, or reuse its last fit: a grid search asks again and again."""
+    if preprocessor is None:
+        return ChainedMap([], space.vectors.shape[1])
+    try:
+        settings = joblib.hash(preprocessor)
+    except PicklingError:
+        settings = ""  # it holds a lambda, and so cannot be compared
+    last_settings, chain = _fitted.get(space, (None, None))
+    if chain is None or not settings or settings != last_settings:
+        with config_context(transform_output="default"):
+            chain = ChainedMap(
+                [clone(preprocessor, safe=False).fit(space.vectors)], space.vectors.shape[1]
+            )
+        _fitted[space] = settings, chain
+    return chain
 
 
 class Vocabulary:

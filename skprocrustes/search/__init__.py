@@ -1,5 +1,7 @@
 """Top-k inner-product search, through which all neighbour work goes."""
 
+from ._approximate import NNDescentSearch
+from ._cluster import ClusterSearch
 from ._exact import ExactSearch
 
-__all__ = ["ExactSearch"]
+__all__ = ["ClusterSearch", "ExactSearch", "NNDescentSearch"]

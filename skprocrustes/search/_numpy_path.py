@@ -1,5 +1,7 @@
 """The search in plain NumPy: nothing to compile, and any k."""
 
+from typing import Any
+
 import numpy as np
 from sklearn.utils import gen_batches
 
@@ -7,8 +9,8 @@ from ._blocks import LANES, Block, Tally, product_slack
 from ._keys import NO_NEIGHBOUR, encode, score_of
 
 
-def exact_products(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    """Multiply paired rows, adding in the one order that defines a score.
+def exact_products(left: Any, right: Any) -> Any:
+    """Multiply paired rows of arrays or tensors, adding in the one order that defines a score.
 
     `_tiles.exact_product` emits the same operations, and the two agree to the bit: 16 running
     sums, the last partial group in the highest of them, then a tree of halves.
@@ -16,8 +18,8 @@ def exact_products(left: np.ndarray, right: np.ndarray) -> np.ndarray:
     terms = left * right
     tail = terms.shape[1] % LANES
     whole = terms.shape[1] - tail
-    sums = np.zeros((len(terms), LANES), np.float32)
-    for start in range(0, whole, LANES):
+    sums = terms[:, :LANES]
+    for start in range(LANES, whole, LANES):
         sums += terms[:, start : start + LANES]
     sums[:, LANES - tail :] += terms[:, whole:]
     while half := sums.shape[1] // 2:

@@ -1,5 +1,7 @@
 """Which path serves a search. All of them give the same result, so only time is at stake."""
 
+import re
+from importlib.util import find_spec
 from typing import Any
 
 from ._numpy_path import NumpyPath
@@ -30,3 +32,16 @@ def choose_path(n_queries: int, n_candidates: int, width: int, k: int, reused: b
     return (
         next(iter(paths.values())) if repays_packing and width <= WIDEST_INTEGER else paths["blas"]
     )
+
+
+def device_path(device: Any) -> Any:
+    if not (isinstance(device, str) and re.fullmatch(r"cuda(:\d+)?", device)):
+        raise ValueError(f'device must be "cpu", "cuda" or "cuda:<number>", got {device!r}.')
+    if not find_spec("torch"):
+        raise ValueError(
+            f"device={device!r} needs PyTorch with CUDA: install the extra [gpu], "
+            'or use device="cpu".'
+        )
+    from ._torch_path import cuda_path
+
+    return cuda_path(device)

@@ -1,0 +1,63 @@
+"""Solve for a linear map, given the moments of paired rows."""
+
+import numpy as np
+
+from ._linalg import nearest_orthogonal, whitening
+from ._moments import Moments
+
+RESOLVED = 1e-6  # an eigenvalue this far below the largest still has ten digits
+
+
+def polar_factor(cross: np.ndarray) -> np.ndarray:
+    """Return `nearest_orthogonal(cross)`, in half the time that an SVD takes.
+
+    It is `cross` times the inverse root of `cross.T @ cross`. Squaring loses the weakest axes,
+    so those are solved apart, by a small SVD within the directions that the rest leave free.
+    """
+    if len(cross) < cross.shape[1]:
+        return polar_factor(cross.T).T
+    if not 1e-100 < max(cross.max(), -cross.min()) < 1e100:  # its square would leave the range
+        return nearest_orthogonal(cross)
+    values, axes = np.linalg.eigh(cross.T @ cross)
+    n_weak = int(values.searchsorted(RESOLVED * values[-1]))
+    if n_weak > len(values) // 2 or (n_weak and len(cross) > len(values)):
+        return nearest_orthogonal(cross)
+    root = axes[:, n_weak:] * values[n_weak:] ** -0.25
+    polar = cross @ (root @ root.T)
+    if n_weak:
+        weak = axes[:, :n_weak]
+        free = np.random.default_rng(0).standard_normal(weak.shape)
+        for _ in range(2):  # the second pass removes what rounding left of the first
+            free = np.linalg.qr(free - polar @ (polar.T @ free))[0]
+        polar += free @ nearest_orthogonal(free.T @ cross @ weak) @ weak.T
+    return polar
+
+
+def orthogonal_map(moments: Moments, rotation: bool) -> np.ndarray:
+    # With few pairs most axes are weak, and the short cut would be a detour.
+    if rotation or 2 * moments.n_pairs < min(moments.xy.shape):
+        return nearest_orthogonal(moments.xy, rotation)
+    return polar_factor(moments.xy)
+
+
+def whitened_map(moments: Moments, alpha: float, reweight: float) -> np.ndarray:
+    """Whiten both spaces, turn X onto Y, damp the axes that agree little, and give it Y's shape."""
+    (whiten_x, _), (whiten_y, colour_y) = (
+        whitening(scatter, alpha / (scatter.diagonal().mean() or 1))
+        for scatter in (moments.xx, moments.yy)
+    )
+    U, correlations, Vt = np.linalg.svd(whiten_x @ moments.xy @ whiten_y, full_matrices=False)
+    # Where the pairs say nothing, any turn would be noise.
+    weights = correlations**reweight * (correlations > 1e-6 * correlations[0])
+    return whiten_x @ (U * weights) @ Vt @ colour_y
+
+
+def best_scale(moments: Moments, matrix: np.ndarray) -> float:
+    # A map into fewer dimensions keeps only a part of X's spread.
+    spread = np.vdot(moments.xx @ matrix, matrix) if np.ndim(moments.xx) else moments.xx
+    return float(np.vdot(matrix, moments.xy) / spread) if spread else 1.0
+
+
+def ridge_map(moments: Moments, alpha: float) -> np.ndarray:
+    regularised = moments.xx + alpha * np.eye(len(moments.xx))
+    return np.linalg.pinv(regularised, 1e-13, hermitian=True) @ moments.xy

@@ -1,0 +1,101 @@
+"""Approximate search on a neighbour graph."""
+
+from typing import Any
+
+import numpy as np
+
+from .._threads import count_threads
+from .._validation import check_integer, check_number
+from ._base import BaseSearch, Neighbours, Request
+from ._blocks import cut, load_block
+from ._exact import ExactSearch
+from ._keys import encode, index_of, score_of
+from ._numpy_path import exact_products
+
+
+class NNDescentSearch(BaseSearch):
+    """Find most of the largest inner products with a pynndescent index.
+
+    It pays only for very many candidates that are searched again and again through
+    :meth:`prepare`, with one penalty: the index is slow to build and to compile. The scores
+    that it returns are exact, but it may miss a neighbour.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=40
+        The degree of the graph. More raises the recall and the time to build.
+    epsilon : float, default=0.25
+        How far a query strays from its best find. More raises the recall and the time to search.
+    random_state : int, RandomState or None, default=0
+        Seeds the index.
+    n_jobs : int, optional
+        The number of threads. ``None`` follows the limit in force.
+
+    Examples
+    --------
+    >>> from skprocrustes import BootstrapDictionaryInducer
+    >>> from skprocrustes.search import NNDescentSearch
+    >>> inducer = BootstrapDictionaryInducer(search=NNDescentSearch(epsilon=0.3))
+    """
+
+    is_exact = False
+
+    def __init__(
+        self,
+        n_neighbors: int = 40,
+        epsilon: float = 0.25,
+        random_state: Any = 0,
+        n_jobs: int | None = None,
+    ) -> None:
+        self.n_neighbors = n_neighbors
+        self.epsilon = epsilon
+        self.random_state = random_state
+        self.n_jobs = n_jobs
+
+    def _search(self, request: Request) -> tuple[Neighbours, Neighbours | None]:
+        check_integer(self.n_neighbors, "n_neighbors", 2)
+        check_number(self.epsilon, "epsilon", 0)
+        queries, candidates, k, penalty, query_penalty, both, prepared = request
+        forward = self._one_way(
+            queries, candidates, k, penalty, prepared.derived if prepared else {}
+        )
+        return forward, self._one_way(candidates, queries, k, query_penalty, {}) if both else None
+
+    def _one_way(
+        self, queries: np.ndarray, candidates: np.ndarray, k: int, penalty: np.ndarray, kept: dict
+    ) -> Neighbours:
+        exact = ExactSearch(self.n_jobs)
+        if not len(queries) or len(candidates) <= 4 * max(
+            k, self.n_neighbors
+        ):  # too few for a graph
+            return exact.top_k(queries, candidates, k, penalty)
+        if "index" not in kept or not np.array_equal(kept["index"][0], penalty):
+            kept["index"] = penalty.copy(), *self._build(candidates, penalty)
+        _, vectors, index = kept["index"]
+        asked = load_block(queries, slice(0, None), "queries").vectors
+        found = index.query(np.pad(asked, ((0, 0), (0, 1))), k, self.epsilon)[0].astype(np.int64)
+        keys = np.empty(found.shape, np.int64)
+        for rows in cut(len(asked), 512):
+            for place, columns in enumerate(found[rows].T):
+                products = exact_products(asked[rows], vectors[columns])
+                keys[rows, place] = encode(products - penalty[columns], columns)
+        keys = np.sort(keys, axis=1)[:, ::-1]
+        scores, indices = score_of(keys), index_of(keys)
+        lost = (found < 0).any(axis=1)  # the graph led to fewer than k
+        scores[lost], indices[lost] = exact.top_k(queries[lost], candidates, k, penalty)
+        return scores, indices
+
+    def _build(self, candidates: np.ndarray, penalty: np.ndarray) -> tuple[np.ndarray, Any]:
+        from pynndescent import NNDescent
+
+        # With this last coordinate, the squared distance is a constant minus twice the score.
+        block = load_block(candidates, slice(0, None), "candidates")
+        height = 2 * penalty - block.norms**2
+        lifted = np.column_stack([block.vectors, np.sqrt(height - height.min())])
+        return block.vectors, NNDescent(
+            lifted,
+            n_neighbors=self.n_neighbors,
+            random_state=self.random_state,
+            n_jobs=min(count_threads(self.n_jobs), count_threads(-1)),
+            parallel_batch_queries=True,
+        )

@@ -1,0 +1,159 @@
+"""The search on a GPU: screen in half precision, then rescore in float32.
+
+A first pass takes the best lower bound in each tile of a row, and the k-th best of those is a
+bar that the row's true top k must reach. A second pass lists the pairs whose upper bound does.
+"""
+
+from functools import cache
+from importlib.util import find_spec
+from typing import Any, NamedTuple
+
+import numpy as np
+import torch
+
+from ._blocks import Block, Tally
+from ._keys import LAST_INDEX, NO_NEIGHBOUR, score_of
+from ._numpy_path import exact_products
+
+TILE = 128
+MOST_SURVIVORS = 2**24  # more than this at once means many ties, so the block is halved
+
+
+class Side(NamedTuple):
+    """One side of a screening pass, on the device."""
+
+    directions: Any  # half-precision unit rows, padded to a multiple of 64 columns
+    norms: Any
+    penalty: Any
+
+    def rows(self, block: slice) -> "Side":
+        return Side(*(part[block] for part in self))
+
+
+def half_slack(width: int) -> float:
+    """Bound the error of a cosine: rounding both rows, flushing tiny values, and summing."""
+    return 1.01 * 2.0**-10 + width**0.5 * 2.0**-23 + (width + 8) * 2.0**-21
+
+
+class TorchScreen:
+    """The two passes in plain PyTorch, a strip of the similarity matrix at a time."""
+
+    def tile_maxima(self, queries: Side, candidates: Side, slack: float) -> tuple[Any, Any]:
+        forward, backward = [], []
+        for strip, bound in self._strips(queries, candidates, -slack):
+            forward.append(_maxima(bound - candidates.penalty))
+            backward.append(_maxima(bound.T - queries.penalty[strip]))
+        return torch.cat(forward), torch.cat(backward, dim=1)
+
+    def survivors(self, queries: Side, candidates: Side, slack: float, bars: list) -> Any:
+        found, count = [], 0
+        for strip, bound in self._strips(queries, candidates, slack):
+            for_row = bound - candidates.penalty >= bars[0][strip, None]
+            pairs = (for_row | (bound - queries.penalty[strip, None] >= bars[1])).nonzero()
+            pairs[:, 0] += strip.start
+            found.append(pairs)
+            if (count := count + len(pairs)) > MOST_SURVIVORS:
+                return None
+        return torch.cat(found)
+
+    def _strips(self, queries: Side, candidates: Side, slack: float) -> Any:
+        # A half-precision product may also be summed in half precision, which the slack omits.
+        theirs = candidates.directions.float().T
+        for start in range(0, len(queries.norms), 8 * TILE):
+            strip = slice(start, start + 8 * TILE)
+            with torch.autocast(theirs.device.type, enabled=False):
+                cosines = queries.directions[strip].float() @ theirs
+            yield strip, (cosines + slack) * queries.norms[strip, None] * candidates.norms
+
+
+class TorchPath:
+    query_rows = candidate_rows = 65536
+
+    def __init__(self, device: str, screen: Any) -> None:
+        self.device, self.screen = device, screen
+
+    def pack(self, block: Block, as_queries: bool) -> Block:
+        vectors, norms = (torch.tensor(a, device=self.device) for a in (block.vectors, block.norms))
+        directions = (vectors / torch.where(norms > 0, norms, 1)[:, None]).half()
+        padded = torch.nn.functional.pad(directions, (0, -vectors.shape[1] % 64))
+        return block._replace(packed=(vectors, padded.contiguous(), norms))
+
+    def sweep(self, queries: Block, candidates: Block, forward: Tally, backward: Tally) -> None:
+        blocks, tallies = (queries, candidates), (forward, backward)
+        sides = [Side(*blocks[s].packed[1:], self._sent(tallies[s].penalty)) for s in (0, 1)]  # type: ignore[call-arg]
+        slack = half_slack(queries.vectors.shape[1])
+        bars = list(map(self._bar, tallies, self.screen.tile_maxima(*sides, slack)))
+        keys = [self._sent(tally.keys) for tally in tallies]
+        pending = [slice(0, len(queries.norms))]
+        while pending:
+            rows = pending.pop()
+            pairs = self.screen.survivors(
+                sides[0].rows(rows), sides[1], slack, [bars[0][rows], bars[1]]
+            )
+            if pairs is None:
+                middle = (rows.start + rows.stop) // 2
+                pending += [slice(rows.start, middle), slice(middle, rows.stop)]
+            elif len(pairs):
+                pairs[:, 0] += rows.start
+                products = torch.cat(
+                    [
+                        exact_products(
+                            queries.packed[0][batch[:, 0]], candidates.packed[0][batch[:, 1]]
+                        )
+                        for batch in pairs.split(max(1, 2**27 // queries.vectors.shape[1]))
+                    ]
+                )
+                for own, other in (0, 1), (1, 0):
+                    if keys[own].numel():
+                        scores = products - sides[other].penalty[pairs[:, other]]
+                        offers = _encode(scores, pairs[:, other] + blocks[other].start)
+                        keys[own] = _merge(keys[own], pairs[:, own], offers)
+        for tally, best in zip(tallies, keys, strict=True):
+            tally.keys[:] = best.cpu().numpy()
+
+    def _sent(self, array: np.ndarray) -> Any:
+        return torch.tensor(array, device=self.device)
+
+    def _bar(self, tally: Tally, maxima: Any) -> Any:
+        k = tally.keys.shape[1]
+        if not k:
+            return torch.full_like(maxima[:, 0], torch.inf)
+        so_far = self._sent(score_of(tally.keys))
+        return torch.cat([so_far, maxima], dim=1).topk(k, dim=1).values[:, -1].contiguous()
+
+
+@cache
+def cuda_path(device: str) -> TorchPath:
+    if (torch.device(device).index or 0) >= torch.cuda.device_count():
+        raise ValueError(
+            f"device={device!r} was asked for, but PyTorch finds {torch.cuda.device_count()} CUDA "
+            'devices. Use device="cpu", or a build of PyTorch with CUDA on a machine with a GPU.'
+        )
+    if not find_spec("triton"):  # it is not built for Windows
+        return TorchPath(device, TorchScreen())
+    from ._triton_screen import TritonScreen
+
+    return TorchPath(device, TritonScreen())
+
+
+def _maxima(bounds: Any) -> Any:
+    padded = torch.nn.functional.pad(bounds, (0, -bounds.shape[1] % TILE), value=-torch.inf)
+    return padded.reshape(len(bounds), -1, TILE).amax(dim=2)
+
+
+def _encode(scores: Any, indices: Any) -> Any:
+    """`_keys.encode` for tensors."""
+    magnitude = scores.abs().view(torch.int32).long()
+    return torch.where(scores < 0, -magnitude, magnitude) * 2**32 + (LAST_INDEX - indices)
+
+
+def _merge(keys: Any, rows: Any, offers: Any) -> Any:
+    """Return each row's best keys, worst first, among its own and those offered to it."""
+    k = keys.shape[1]
+    offers, by_merit = offers.sort(descending=True)
+    rows, by_row = rows[by_merit].sort(stable=True)
+    places = torch.arange(len(rows), device=rows.device) - torch.searchsorted(rows, rows)
+    kept = places < k
+    best = torch.full_like(keys, int(NO_NEIGHBOUR))
+    best[rows[kept], places[kept]] = offers[by_row][kept]
+    return torch.cat([keys, best], dim=1).sort(dim=1).values[:, k:]

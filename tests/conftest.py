@@ -1,0 +1,38 @@
+import os
+from pathlib import Path
+
+import pytest
+
+from skprocrustes.datasets import load_demo, make_aligned_spaces
+from skprocrustes.io import read_dictionary, read_embeddings
+
+TRAINED = Path(__file__).parents[2] / "shared" / "data" / "trained"
+
+
+def pytest_configure():
+    os.environ.setdefault("MPLBACKEND", "Agg")
+
+
+@pytest.fixture(scope="session")
+def toy():
+    """Three small synthetic spaces, which any method aligns."""
+    return make_aligned_spaces(600, 24, n_spaces=3, noise=0.2, random_state=0)
+
+
+@pytest.fixture(scope="session")
+def demo():
+    return load_demo()
+
+
+@pytest.fixture(scope="session")
+def real():
+    """Load a real space by language, or a list by its name, such as "fr.train"."""
+    if not TRAINED.exists():
+        pytest.skip("needs the real vectors and gold lists, which do not ship")
+
+    def load(name):
+        if "." in name:
+            return read_dictionary(TRAINED / f"en-{name}.txt")
+        return read_embeddings(TRAINED / f"{name}.npz")
+
+    return load

@@ -1,0 +1,51 @@
+import pickle
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_equal
+
+from skprocrustes import BootstrapDictionaryInducer
+from skprocrustes.search import ExactSearch, NNDescentSearch
+
+
+def recall(found, expected):
+    return (found[1][..., None] == expected[1][:, None]).any(axis=2).mean()
+
+
+def test_recall_with_penalties_and_unequal_norms(toy):
+    random = np.random.default_rng(0)
+    C = toy.source.vectors * random.uniform(0.8, 1.2, (600, 1))
+    Q, penalty = toy.source.vectors[:300], random.uniform(0, 0.2, 600)
+    found = NNDescentSearch().top_k_both(Q, C, 10, penalty)
+    assert min(map(recall, found, ExactSearch().top_k_both(Q, C, 10, penalty))) > 0.95
+    scores, indices = found[0]
+    assert_allclose(scores, np.take_along_axis(Q @ C.T - penalty, indices, 1), atol=1e-5)
+    assert (np.diff(scores) <= 0).all()
+
+
+def test_a_prepared_index_follows_the_penalty_and_is_not_pickled(toy):
+    search, X = NNDescentSearch(), toy.source.vectors
+    prepared, penalty = search.prepare(X), np.linspace(0, 0.5, 600)
+    search.top_k(X, prepared, 5)
+    assert (
+        recall(search.top_k(X, prepared, 5, penalty), ExactSearch().top_k(X, X, 5, penalty)) > 0.95
+    )
+    assert len(pickle.dumps(prepared)) < 1.05 * X.nbytes
+
+
+def test_queries_that_the_graph_loses_are_searched_exactly(toy, monkeypatch):
+    class Lost:
+        def query(self, queries, k, epsilon):
+            return np.full((len(queries), k), -1), None
+
+    X = toy.source.vectors
+    monkeypatch.setattr(NNDescentSearch, "_build", lambda *_: (X, Lost()))
+    assert_equal(NNDescentSearch().top_k(X, X, 3), ExactSearch().top_k(X, X, 3))
+
+
+@pytest.mark.parametrize("metric", ["csls", "cosine", "inverted_softmax"])
+def test_every_metric_translates(toy, metric):
+    model = BootstrapDictionaryInducer(
+        toy.source, toy.target, search="nndescent", metric=metric, max_iter=0
+    )
+    assert model.fit(toy.lexicon[:200, :2]).score(toy.lexicon[200:, :2]) > 0.95

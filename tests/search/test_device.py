@@ -1,0 +1,68 @@
+"""The GPU path. Without a GPU it runs on CPU tensors, and Triton under its interpreter."""
+
+import os
+
+import numpy as np
+import pytest
+from numpy.testing import assert_equal
+
+from skprocrustes import BootstrapDictionaryInducer
+from skprocrustes.search import ExactSearch, _paths
+
+torch = pytest.importorskip("torch")
+DEVICE = "cuda" if torch.cuda.is_available() else "cpu"
+
+
+@pytest.fixture(params=["torch", "triton"])
+def path(request, monkeypatch):
+    from skprocrustes.search._torch_path import TorchPath, TorchScreen
+
+    screen = TorchScreen()
+    if request.param == "triton":
+        if DEVICE == "cpu":
+            os.environ["TRITON_INTERPRET"] = "1"
+        pytest.importorskip("triton")
+        from skprocrustes.search._triton_screen import TritonScreen
+
+        screen = TritonScreen()
+    forced = TorchPath(DEVICE, screen)
+    monkeypatch.setattr(_paths, "device_path", lambda _: forced)
+    return forced
+
+
+@pytest.mark.parametrize("seed", range(10))
+def test_results_are_the_cpus(path, hard_case, seed):
+    path.query_rows, path.candidate_rows = 192, 320
+    case = hard_case(seed)
+    assert_equal(ExactSearch(device="cuda").top_k_both(*case), ExactSearch().top_k_both(*case))
+
+
+def test_few_pairs_survive_the_screen(path, monkeypatch):
+    Q, C = np.random.default_rng(0).normal(size=(2, 2000, 40)).astype("f4")
+    counts, survivors = [], path.screen.survivors
+
+    def count(*arguments):
+        pairs = survivors(*arguments)
+        counts.append(len(pairs))
+        return pairs
+
+    monkeypatch.setattr(path.screen, "survivors", count)
+    assert_equal(
+        ExactSearch(device="cuda").top_k(Q[:100], C, 3), ExactSearch().top_k(Q[:100], C, 3)
+    )
+    assert 300 <= sum(counts) < 500
+
+
+def test_too_many_ties_are_taken_in_parts(path, monkeypatch):
+    monkeypatch.setattr("skprocrustes.search._torch_path.MOST_SURVIVORS", 1000)
+    X = np.ones((60, 20))
+    assert_equal(ExactSearch(device="cuda").top_k_both(X, X, 2), ExactSearch().top_k_both(X, X, 2))
+
+
+@pytest.mark.parametrize("path", ["torch"], indirect=True)
+def test_the_inducer_gives_the_cpus_results(path, toy):
+    fitted = [
+        BootstrapDictionaryInducer(toy.source, toy.target, device=device).fit(toy.lexicon[:150, :2])
+        for device in ("cpu", "cuda")
+    ]
+    assert_equal(*(model.kneighbors(toy.words) for model in fitted))
