@@ -24,7 +24,7 @@ from ._validation import (
     widened,
 )
 
-WIDE = 4096  # columns, beyond which a square matrix is too costly
+WIDE = 1024  # columns, beyond which a square matrix for each space and sweep is too costly
 
 
 class GeneralizedProcrustesAligner(BaseAligner):
@@ -64,10 +64,10 @@ class GeneralizedProcrustesAligner(BaseAligner):
     ----------
     maps_ : list of transformers
         Each space's map into the latent space, that of ``X`` first. The latent space is as wide
-        as the widest space, or when re-weighting the second widest. With over 4,096 columns
-        and fewer rows than that, it has one dimension for each row.
+        as the widest space, or when re-weighting the second widest. With over 1,024 columns
+        and fewer rows than columns, it has one dimension for each row.
     consensus_ : ndarray of shape (n_samples, n_features_out)
-        The mean of the mapped spaces.
+        The mean of the mapped spaces that know each row. A row of zero weight is zero.
     distances_ : ndarray of shape (n_spaces,)
         The root sum of squares between each mapped space and the consensus.
     n_iter_ : int
@@ -116,19 +116,15 @@ class GeneralizedProcrustesAligner(BaseAligner):
         first, others = self._check_spaces(X, y, reset=True)
         widths = [first.shape[1]] + [others.shape[2]] * others.shape[1]
         self._check_parameters(widths)
-        weights = check_weights(sample_weight, len(first))
         parts = [first[None], others.swapaxes(0, 1)]
         known = np.concatenate([~np.isnan(part[..., 0]) for part in parts])
-        weights = known * (1.0 if weights is None else weights)
-        if not weights.any(axis=1).all():
-            empty = weights.any(axis=1).argmin()
-            raise ValueError(f"Space {empty} has no row that is known and has a non-zero weight.")
+        weights = _space_weights(known, sample_weight)
 
         spaces, means, bases = self._standardise(parts, weights)
         shrinkage = self.shrinkage if self.whiten else None
         matrices, self.n_iter_, converged = generalized_maps(
             spaces,
-            self.constraint == "rotation",
+            self._forbids_mirroring(bases[0]),
             shrinkage,
             self.dewhiten,
             self.reweight,
@@ -142,36 +138,42 @@ class GeneralizedProcrustesAligner(BaseAligner):
             matrices = matrices[..., : sorted(widths)[-2]]
         self._describe(spaces @ matrices.astype(spaces.dtype), weights)
 
-        used = np.concatenate([(np.abs(part) > 0).any(axis=1) for part in parts], axis=None)
         self.maps_ = []
-        for i, stop in enumerate(np.cumsum(widths)):
+        for i, n_padding in enumerate([0, *_count_padding(others)]):
             matrix = _compose(bases[i], matrices[i], widths[i])
-            n_padding = int(used[stop - widths[i] : stop][::-1].argmax()) if i else 0
-            self.maps_.append(AffineMap(matrix, means[i][: widths[i]], n_padding=n_padding))
+            self.maps_.append(AffineMap(matrix, means[i], n_padding=n_padding))
             bases[i] = None  # as large as the input
         return self
 
-    def map_for(self, X: ArrayLike) -> AffineMap:
+    def map_for(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> AffineMap:
         """Fit a map from one more space, such as a new specimen, onto :attr:`consensus_`.
 
-        Row ``i`` of ``X`` pairs with row ``i`` of the fitted spaces, which do not move.
+        Row ``i`` of ``X`` pairs with row ``i`` of the fitted spaces, which do not move. ``X`` is
+        centred, scaled and turned, but never whitened or re-weighted. ``sample_weight`` weights
+        the rows, as in :meth:`fit`.
         """
         check_is_fitted(self)
         vectors = check_array(X, dtype=FLOATS, input_name="X")
         check_same_length(X=vectors, consensus_=self.consensus_)
         width = vectors.shape[1]
-        (space,), (mean,), (basis,) = self._standardise([vectors[None]], np.ones((1, len(vectors))))
-        cross = (space.T @ self.consensus_).astype(np.float64)
-        if self.constraint == "rotation" and len(cross) != cross.shape[1]:
-            raise ValueError(f"A rotation needs equal widths, got {cross.shape}.")
-        turn = nearest_orthogonal(cross, self.constraint == "rotation")
+        self._check_parameters([self.n_features_in_, width])
+        weights = _space_weights(np.ones((1, len(vectors)), bool), sample_weight)
+        (space,), (mean,), (basis,) = self._standardise([vectors[None]], weights)
+        cross = space.T @ (np.sqrt(weights.T) * self.consensus_)
+        turn = nearest_orthogonal(cross, self._forbids_mirroring(basis))
         return AffineMap(_compose(basis, turn, width), mean)
 
-    def align(self, X: ArrayLike) -> np.ndarray:
+    def align(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> np.ndarray:
         """Return the rows of one more space in the latent one; see :meth:`map_for`."""
-        return apply(self.map_for(X), check_array(X, dtype=FLOATS))
+        return apply(self.map_for(X, sample_weight), check_array(X, dtype=FLOATS))
 
     def _check_spaces(self, X: Any, y: Any, reset: bool) -> tuple[np.ndarray, np.ndarray]:
+        shape = getattr(y, "shape", ())
+        if getattr(X, "ndim", 2) == 3 or (len(shape) == 3 and shape[0] != len(X) == shape[1]):
+            raise ValueError(
+                "The first axis of X and y must be the paired rows, not the spaces. For a stack "
+                "of specimens, pass X=specimens[0] and y=np.stack(specimens[1:], axis=1)."
+            )
         X, y = check_paired(self, X, y, reset, stacked=True)
         if y.ndim > 3 or not y.size:
             raise ValueError(f"y must have shape (n_samples, n_spaces - 1, width), got {y.shape}.")
@@ -193,6 +195,10 @@ class GeneralizedProcrustesAligner(BaseAligner):
         make_metric(self.metric)
         if self.constraint == "rotation" and widths[0] != widths[1]:
             raise ValueError(f"A rotation needs equal widths, got {widths[0]} and {widths[1]}.")
+
+    def _forbids_mirroring(self, basis: Any) -> bool:
+        # Wide rows leave spare dimensions, through which a rotation reaches any mirror image.
+        return self.constraint == "rotation" and not np.ndim(basis)
 
     def _standardise(self, parts: list[np.ndarray], weights: np.ndarray) -> tuple:
         """Centre, weight, scale and stack the spaces; `parts` are stacks of equal width.
@@ -227,6 +233,22 @@ class GeneralizedProcrustesAligner(BaseAligner):
         self.consensus_ = (weighted * roots).sum(axis=0) / np.where(total > 0, total, 1)
         weighted -= roots * self.consensus_
         self.distances_ = np.sqrt(row_products(weighted, weighted).sum(axis=1))
+
+
+def _space_weights(known: np.ndarray, sample_weight: Any) -> np.ndarray:
+    """Return each row's weight in each space, which is zero where it is not known."""
+    weights = check_weights(sample_weight, known.shape[1])
+    weights = known * (1.0 if weights is None else weights)
+    if not weights.any(axis=1).all():
+        empty = weights.any(axis=1).argmin()
+        raise ValueError(f"Space {empty} has no row that is known and has a non-zero weight.")
+    return weights
+
+
+def _count_padding(others: np.ndarray) -> list[int]:
+    """Count each space's last columns that hold only zeros, without copying the spaces."""
+    used = (np.fmax.reduce(others) > 0) | (np.fmin.reduce(others) < 0)
+    return used[:, ::-1].argmax(axis=1).tolist()
 
 
 def _centre_and_scale(part: np.ndarray, weights: np.ndarray, center: bool, n_rows: Any) -> tuple:

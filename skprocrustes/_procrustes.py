@@ -1,32 +1,26 @@
 """Map one space into another's coordinates."""
 
+from math import prod
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ._base import BaseAligner, check_paired
-from ._linalg import nearest_orthogonal
 from ._maps import AffineMap, ChainedMap
 from ._moments import Moments, paired_moments
 from ._ranker import make_metric
-from ._validation import check_number, check_option, check_weights
+from ._solvers import best_scale, orthogonal_map, ridge_map, whitened_map
+from ._validation import FLOATS, check_number, check_option, check_weights
+
+WIDEST = 10_000  # a square matrix with this side takes 800 MB, and minutes to decompose
 
 
-def orthogonal_map(moments: Moments, rotation: bool, scale: bool) -> tuple[np.ndarray, float]:
-    """Return the best orthogonal matrix and the factor to multiply it by."""
-    matrix = nearest_orthogonal(moments.xy, rotation)
-    if not scale:
-        return matrix, 1.0
-    # A map into fewer dimensions keeps only a part of X's spread.
-    spread = np.vdot(moments.xx @ matrix, matrix) if np.ndim(moments.xx) else moments.xx
-    return matrix, float(np.vdot(matrix, moments.xy) / spread) if spread else 1.0
-
-
-def ridge_map(moments: Moments, alpha: float) -> np.ndarray:
-    regularised = moments.xx + alpha * np.eye(len(moments.xx))
-    return np.linalg.pinv(regularised, 1e-13, hermitian=True) @ moments.xy
+def _are_plain_pairs(X: Any, y: Any) -> bool:
+    """Whether checking could only object to their values, at a cost above that of a small fit."""
+    plain = all(type(Z) is np.ndarray and Z.ndim == 2 and Z.dtype in FLOATS for Z in (X, y))
+    return plain and len(X) == len(y) and X.size > 0 and y.shape[1] > 1
 
 
 class ProcrustesAligner(BaseAligner):
@@ -45,8 +39,15 @@ class ProcrustesAligner(BaseAligner):
         ``"rotation"`` forbids mirroring and needs equal widths. ``None`` is ridge regression.
     metric : {"csls", "cosine", "inverted_softmax"} or object, default="csls"
         How :meth:`score` ranks; see :mod:`skprocrustes.retrieval`.
+    whiten : bool, default=False
+        Whether to turn the spaces whitened, and then give ``X`` the covariance of ``y``. The map
+        is no longer orthogonal.
+    reweight : float, default=0.0
+        When whitening, weight each axis by this power of the spaces' correlation on it. To move
+        stored vectors to another embedding model, use 0.25.
     alpha : float, default=1.0
-        The ridge penalty, as in :class:`sklearn.linear_model.Ridge`, for ``constraint=None``.
+        The ridge penalty, as in :class:`sklearn.linear_model.Ridge`, for ``constraint=None`` and
+        for whitening. The default suits vectors of length one.
     n_jobs : int, optional
         Threads for :meth:`score`. ``None`` follows the limit in force.
 
@@ -73,6 +74,8 @@ class ProcrustesAligner(BaseAligner):
         constraint: str | None = "orthogonal",
         metric: Any = "csls",
         *,
+        whiten: bool = False,
+        reweight: float = 0.0,
         alpha: float = 1.0,
         n_jobs: int | None = None,
     ) -> None:
@@ -80,6 +83,8 @@ class ProcrustesAligner(BaseAligner):
         self.scale = scale
         self.constraint = constraint
         self.metric = metric
+        self.whiten = whiten
+        self.reweight = reweight
         self.alpha = alpha
         self.n_jobs = n_jobs
 
@@ -97,8 +102,8 @@ class ProcrustesAligner(BaseAligner):
             return self._solve(batch)
         if batch.xy.shape != seen.xy.shape:
             raise ValueError(f"y has {batch.xy.shape[1]} columns, but had {seen.xy.shape[1]}.")
-        if np.shape(batch.xx) != np.shape(seen.xx):
-            raise ValueError("constraint and scale cannot change between calls to partial_fit.")
+        if (np.ndim(batch.xx), np.ndim(batch.yy)) != (np.ndim(seen.xx), np.ndim(seen.yy)):
+            raise ValueError("constraint, scale and whiten cannot change between batches.")
         return self._solve(seen.merged(batch))
 
     def inverse_transform(self, X: ArrayLike) -> np.ndarray:
@@ -106,26 +111,55 @@ class ProcrustesAligner(BaseAligner):
         check_is_fitted(self)
         return np.asarray(self.maps_[0].inverse_transform(X))
 
-    def _measure(self, X: Any, y: Any, sample_weight: Any, reset: bool) -> Moments:
-        X, Y = check_paired(self, X, y, reset)
+    def _check_parameters(self) -> None:
         check_option(self.constraint, "constraint", ["orthogonal", "rotation", None])
-        check_option(self.center, "center", [True, False])
-        check_option(self.scale, "scale", [True, False])
-        check_number(self.alpha, "alpha", 0)
+        for name in "center", "scale", "whiten":
+            check_option(getattr(self, name), name, [True, False])
+        for name in "alpha", "reweight":
+            check_number(getattr(self, name), name, 0)
         make_metric(self.metric)
+        if self.whiten and self.constraint != "orthogonal":
+            raise ValueError(f"whiten=True does not go with constraint={self.constraint!r}.")
+        if self.reweight and not self.whiten:
+            raise ValueError("reweight needs whiten=True.")
+
+    def _measure(self, X: Any, y: Any, sample_weight: Any, reset: bool) -> Moments:
+        if _are_plain_pairs(X, y):
+            X, Y = validate_data(self, X, y, reset=reset, skip_check_array=True)
+        else:
+            X, Y = check_paired(self, X, y, reset)
+        self._check_parameters()
         if self.constraint == "rotation" and X.shape[1] != Y.shape[1]:
             raise ValueError(f"A rotation needs equal widths, got {X.shape[1]} and {Y.shape[1]}.")
         scatter = self.constraint is None or (self.scale and X.shape[1] > Y.shape[1])
-        return paired_moments(X, Y, check_weights(sample_weight, len(X)), self.center, scatter)
+        n_scatters = 2 if self.whiten else int(scatter)
+        widths = X.shape[1], Y.shape[1]
+        shape = max([widths, *((width, width) for width in widths[:n_scatters])], key=prod)
+        if prod(shape) > WIDEST**2 and len(X) < max(shape):
+            raise ValueError(
+                f"These {len(X)} rows would need a {shape[0]} x {shape[1]} matrix. "
+                "GeneralizedProcrustesAligner aligns such wide data without one."
+            )
+        with np.errstate(invalid="ignore", over="ignore"):
+            weights = check_weights(sample_weight, len(X))
+            moments = paired_moments(X, Y, weights, self.center, n_scatters)
+        if not np.isfinite(moments.xy).all():  # any NaN or infinity in the rows shows here
+            check_paired(self, X, Y, reset=False)
+            raise ValueError("Products of X and y overflow. Scale them down, or use float64.")
+        return moments
 
     def _solve(self, moments: Moments) -> Self:
         if not moments.weight:
             raise ValueError("Every sample_weight is zero.")
         if self.constraint is None:
-            matrix, self.scale_ = ridge_map(moments, self.alpha), 1.0
+            matrix = ridge_map(moments, self.alpha)
+        elif self.whiten:
+            matrix = whitened_map(moments, self.alpha, self.reweight)
         else:
-            matrix, self.scale_ = orthogonal_map(moments, self.constraint == "rotation", self.scale)
+            matrix = orthogonal_map(moments, self.constraint == "rotation")
+        self.scale_ = best_scale(moments, matrix) if self.scale and self.constraint else 1.0
         means = (moments.x_mean, moments.y_mean) if self.center else (None, None)
-        self.maps_ = [AffineMap(self.scale_ * matrix, *means), ChainedMap([], matrix.shape[1])]
+        matrix *= self.scale_
+        self.maps_ = [AffineMap(matrix, *means), ChainedMap([], matrix.shape[1])]
         self._moments = moments
         return self
