@@ -1,0 +1,222 @@
+"""Turn texts into vectors that mean the same in every aligned language."""
+
+import warnings
+from collections.abc import Callable, Iterable
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+from scipy import sparse
+from scipy.special import softmax
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from ._linalg import unit_rows
+from ._maps import aligned_names
+from ._space import EmbeddingSpace, as_space
+from ._validation import as_list, check_number, check_option, widened
+from .parallel._tokens import tokenize
+
+__all__ = ["EmbeddingVectorizer"]
+
+N_TRANSLATIONS = 5
+SHARPNESS = 30  # turns a metric's scores into shares, where no reranker gives probabilities
+LOW_COVERAGE = 0.5
+FEWEST_TOKENS = 100  # in fewer, a low coverage can be chance
+
+
+def _split_words(text: str) -> list[str]:
+    """Drop punctuation and placeholders, and the apostrophes that vocabularies seldom keep."""
+    tokens = (token.strip("'’") for token in tokenize(text))
+    return [token for token in tokens if token[:1].isalnum()]
+
+
+def _frequencies(space: EmbeddingSpace, rows: np.ndarray) -> np.ndarray:
+    """Return the words' shares of running text: counted, by Zipf's law, or else all equal."""
+    if space.counts is not None:
+        return space.counts[rows] / (space.counts.sum() or 1)
+    if not space.ordered:
+        return np.zeros(len(rows))
+    return 1 / ((space.ranks[rows] + 1) * (np.log(len(space)) + np.euler_gamma))
+
+
+def _shared_vectors(inducer: Any, words: np.ndarray, language: Any, pivot: Any) -> np.ndarray:
+    """Return the words' vectors in the shared space, by way of their translations into `pivot`."""
+    source, target = inducer._language(language), inducer._language(pivot)
+    if source == target:
+        return np.asarray(inducer.transform(words, source=source))
+    scores, found = inducer.kneighbors(words, N_TRANSLATIONS, source=source, target=target)
+    if inducer._retriever.reranks(source, target):
+        shares = softmax(np.log(scores + 1e-30), axis=1)
+    else:
+        shares = softmax(SHARPNESS * scores, axis=1)
+    vectors = np.asarray(inducer.transform(found.ravel(), source=target))
+    return np.einsum("wt,wtd->wd", shares.astype(vectors.dtype), vectors.reshape(*found.shape, -1))
+
+
+class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
+    """Represent each text by the weighted mean of its words' vectors.
+
+    With a fitted inducer, texts of all its languages land in one space. A model trained on one
+    language then predicts in another: set ``language`` after fitting. Nothing is learned from
+    the texts, and :func:`~sklearn.base.clone` shares ``embeddings`` as it is, so a grid search
+    never refits the alignment.
+
+    Parameters
+    ----------
+    embeddings : EmbeddingSpace or fitted BootstrapDictionaryInducer
+        Where the word vectors come from.
+    language : str or int, default="source"
+        For an inducer, the language of the texts: ``"source"``, ``"target"`` or a support's name.
+    pivot : str or int, optional
+        One of the inducer's languages. A word of any other then stands for the mean of its likely
+        translations into it. With ``"target"``, a model trained on source texts sees the very
+        vectors that it will meet in target texts, and so carries over better.
+    weighting : {"sif", "uniform"}, default="sif"
+        ``"sif"`` weights a word of frequency ``p`` by ``smoothing / (smoothing + p)`` (Arora et
+        al., 2017). Frequencies come from the space's counts, or else from its order.
+    smoothing : float, default=1e-3
+        The frequency at which a word's weight is halved.
+    normalize : bool, default=True
+        Whether to scale each text's vector to length one.
+    analyzer : callable, optional
+        Cuts a text into words. The default takes runs of letters and digits. A word is looked up
+        as it is written, and then in any letter case.
+
+    Attributes
+    ----------
+    n_features_out_ : int
+        The width of the vectors.
+
+    Examples
+    --------
+    >>> from skprocrustes import EmbeddingSpace
+    >>> from skprocrustes.text import EmbeddingVectorizer
+    >>> space = EmbeddingSpace([[1.0, 0.0], [0.0, 2.0]], ["the", "dog"])
+    >>> vectorizer = EmbeddingVectorizer(space, weighting="uniform", normalize=False)
+    >>> vectorizer.fit_transform(["The dog barks!", "dog"])
+    array([[0.5, 1. ],
+           [0. , 2. ]])
+    """
+
+    def __init__(
+        self,
+        embeddings: Any = None,
+        language: str | int = "source",
+        *,
+        pivot: str | int | None = None,
+        weighting: str = "sif",
+        smoothing: float = 1e-3,
+        normalize: bool = True,
+        analyzer: Callable[[str], Iterable[Any]] | None = None,
+    ) -> None:
+        self.embeddings = embeddings
+        self.language = language
+        self.pivot = pivot
+        self.weighting = weighting
+        self.smoothing = smoothing
+        self.normalize = normalize
+        self.analyzer = analyzer
+
+    def fit(self, X: Any = None, y: Any = None) -> Self:
+        """Check the parameters. The texts are not read."""
+        self.n_features_out_ = self._vectors(self._space(), np.array([0])).shape[1]
+        return self
+
+    def transform(self, X: Iterable[str]) -> np.ndarray:
+        """Return one row for each text. Unknown words are skipped; with no others, it is zero."""
+        check_is_fitted(self)
+        space = self._space()
+        texts, rows, n_texts = self._tokens(X, space)
+        known = rows >= 0
+        if len(known) >= FEWEST_TOKENS and known.mean() < LOW_COVERAGE:
+            warnings.warn(
+                f"Only {known.mean():.0%} of the words are in the vocabulary. Are the texts in "
+                f"its language (language={self.language!r}), and cut into words as it was?",
+                stacklevel=3,
+            )
+        if not known.any():
+            return np.zeros((n_texts, self.n_features_out_), widened(space.vectors[:0]).dtype)
+        texts, rows = texts[known], rows[known]
+        weights = np.ones(len(rows))
+        if self.weighting == "sif":
+            weights /= self.smoothing + _frequencies(space, rows)
+        weights /= np.bincount(texts, weights)[texts]
+        used, columns = np.unique(rows, return_inverse=True)
+        vectors = self._vectors(space, used)
+        shares = sparse.csr_array((weights, (texts, columns)), (n_texts, len(used)), vectors.dtype)
+        return unit_rows(shares @ vectors) if self.normalize else shares @ vectors
+
+    def coverage(self, X: Iterable[str]) -> float:
+        """Return the share of the texts' running words that have a vector."""
+        rows = self._tokens(X, self._space())[1]
+        return float(np.mean(rows >= 0)) if len(rows) else 0.0
+
+    def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
+        """Name the output columns ``aligned0``, ``aligned1`` and so on."""
+        check_is_fitted(self)
+        return aligned_names(self.n_features_out_)
+
+    def set_params(self, **params: Any) -> Self:
+        """Set parameters, but not those of ``embeddings``, which is never refitted."""
+        if nested := [name for name in params if name.startswith("embeddings__")]:
+            raise ValueError(
+                f"{nested[0]} would have no effect, as the alignment is never refitted. To compare "
+                "alignments, set `embeddings` to fitted inducers, each in a FrozenEstimator."
+            )
+        return super().set_params(**params)
+
+    def _space(self) -> EmbeddingSpace:
+        """Check the parameters, which may have been set since `fit`, and find the language."""
+        check_option(self.weighting, "weighting", ["sif", "uniform"])
+        check_option(self.normalize, "normalize", [True, False])
+        check_number(self.smoothing, "smoothing", 1e-12)
+        if not (self.analyzer is None or callable(self.analyzer)):
+            raise ValueError(f"analyzer must be a function or None, got {self.analyzer!r}.")
+        if isinstance(self.embeddings, BaseEstimator) and hasattr(self.embeddings, "space"):
+            unfitted = "Fit the inducer first. In a parameter grid, wrap it in a FrozenEstimator."
+            check_is_fitted(self.embeddings, msg=unfitted)
+            space = self.embeddings.space(self.language)
+        elif self.embeddings is None or isinstance(self.embeddings, BaseEstimator):
+            raise ValueError(
+                f"embeddings must be a space or a fitted inducer, got {self.embeddings!r}."
+            )
+        elif self.language != "source" or self.pivot is not None:
+            raise ValueError("language and pivot need an inducer: a space has only one language.")
+        else:
+            space = as_space(self.embeddings)
+        if self.analyzer is None and not space.has_spelling:
+            raise ValueError("The space has no words to look up: give EmbeddingSpace its `words`.")
+        return space
+
+    def _vectors(self, space: EmbeddingSpace, rows: np.ndarray) -> np.ndarray:
+        if isinstance(self.embeddings, BaseEstimator):
+            pivot = self.language if self.pivot is None else self.pivot
+            return _shared_vectors(self.embeddings, space.words[rows], self.language, pivot)
+        return widened(space.vectors[rows])
+
+    def _tokens(self, X: Any, space: EmbeddingSpace) -> tuple[np.ndarray, np.ndarray, int]:
+        """Return each token's text and its row or -1, and the number of texts."""
+        if getattr(X, "ndim", 1) > 1:
+            raise ValueError(f"X must be one column of texts, but has shape {X.shape}.")
+        place_of: dict[Any, int] = {}
+        places, ends = [], [0]
+        for position, text in enumerate(as_list(X, "X")):
+            if self.analyzer is None and not isinstance(text, str):
+                raise ValueError(f"X must hold strings, but text {position} is {text!r}.")
+            words = (self.analyzer or _split_words)(text)
+            places += [place_of.setdefault(word, len(place_of)) for word in words]
+            ends.append(len(places))
+        texts = np.repeat(np.arange(len(ends) - 1), np.diff(ends))
+        return texts, space.lookup(place_of)[np.array(places, np.intp)], len(ends) - 1
+
+    def __sklearn_clone__(self) -> Self:
+        shell = copy(self).set_params(embeddings=None)
+        twin = super(EmbeddingVectorizer, shell).__sklearn_clone__()
+        return twin.set_params(embeddings=self.embeddings)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.string, tags.input_tags.two_d_array = True, False
+        tags.transformer_tags.preserves_dtype = []
+        return tags
