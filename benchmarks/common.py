@@ -16,6 +16,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Bunch
 
+from skprocrustes.datasets import make_aligned_spaces
 from skprocrustes.io import read_dictionary, read_embeddings
 from skprocrustes.search import ExactSearch
 
@@ -35,6 +36,7 @@ def parse(description, parts, *peers):
     parser.add_argument("parts", nargs="*", default=list(parts), help=f"any of {list(parts)}")
     for peer in peers:
         parser.add_argument(f"--{peer}", type=Path, help=f"a checkout of {peer}")
+    parser.add_argument("--pairs", nargs="+", default=list(PAIRS), choices=PAIRS)
     arguments = parser.parse_intermixed_args()
     load_kernels()
     for part in arguments.parts:
@@ -61,6 +63,16 @@ def load_pair(data, name):
         spaces=[load_space(data, folder, each) for each in ("en", language)],
         files=files,
         **{part: read_dictionary(path) for part, path in files.items()},
+    )
+
+
+def large_pair(n_words, width=300):
+    """Make a synthetic pair with 5,000 frequent words to train on and 1,500 others to test."""
+    data = make_aligned_spaces(n_words, width, noise=1.3, hubness=0.3, random_state=0)
+    n_train = min(5000, n_words // 2)
+    tested = np.random.default_rng(0).permutation(data.lexicon[n_train:])[:1500]
+    return Bunch(
+        spaces=data.spaces, train=data.lexicon[:n_train].T.tolist(), test=tested.T.tolist()
     )
 
 

@@ -12,16 +12,16 @@ from ._torch_path import TILE, Side
 
 @triton.jit
 def _bounds(
-    q: Any,
-    q_norms: Any,
-    c: Any,
-    c_norms: Any,
-    n: Any,
-    m: Any,
-    slack: Any,
+    q: tl.tensor,
+    q_norms: tl.tensor,
+    c: tl.tensor,
+    c_norms: tl.tensor,
+    n: tl.tensor,
+    m: tl.tensor,
+    slack: tl.tensor,
     WIDTH: tl.constexpr,
     TILE: tl.constexpr,
-) -> Any:
+) -> tuple:
     """Return this program's rows and columns, and their products moved by the slack."""
     rows = tl.program_id(1) * TILE + tl.arange(0, TILE)
     columns = tl.program_id(0) * TILE + tl.arange(0, TILE)
@@ -38,17 +38,17 @@ def _bounds(
 
 @triton.jit
 def tile_maxima_kernel(
-    q: Any,
-    q_norms: Any,
-    q_penalty: Any,
-    c: Any,
-    c_norms: Any,
-    c_penalty: Any,
-    n: Any,
-    m: Any,
-    slack: Any,
-    forward: Any,
-    backward: Any,
+    q: tl.tensor,
+    q_norms: tl.tensor,
+    q_penalty: tl.tensor,
+    c: tl.tensor,
+    c_norms: tl.tensor,
+    c_penalty: tl.tensor,
+    n: tl.tensor,
+    m: tl.tensor,
+    slack: tl.tensor,
+    forward: tl.tensor,
+    backward: tl.tensor,
     WIDTH: tl.constexpr,
     TILE: tl.constexpr,
 ) -> None:
@@ -63,20 +63,20 @@ def tile_maxima_kernel(
 
 @triton.jit
 def survivors_kernel(
-    q: Any,
-    q_norms: Any,
-    q_penalty: Any,
-    c: Any,
-    c_norms: Any,
-    c_penalty: Any,
-    n: Any,
-    m: Any,
-    slack: Any,
-    q_bar: Any,
-    c_bar: Any,
-    found: Any,
-    count: Any,
-    room: Any,
+    q: tl.tensor,
+    q_norms: tl.tensor,
+    q_penalty: tl.tensor,
+    c: tl.tensor,
+    c_norms: tl.tensor,
+    c_penalty: tl.tensor,
+    n: tl.tensor,
+    m: tl.tensor,
+    slack: tl.tensor,
+    q_bar: tl.tensor,
+    c_bar: tl.tensor,
+    found: tl.tensor,
+    count: tl.tensor,
+    room: tl.tensor,
     WIDTH: tl.constexpr,
     TILE: tl.constexpr,
 ) -> None:

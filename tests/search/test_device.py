@@ -1,6 +1,8 @@
 """The GPU path. Without a GPU it runs on CPU tensors, and Triton under its interpreter."""
 
 import os
+import subprocess
+import sys
 
 import numpy as np
 import pytest
@@ -66,3 +68,24 @@ def test_the_inducer_gives_the_cpus_results(path, toy):
         for device in ("cpu", "cuda")
     ]
     assert_equal(*(model.kneighbors(toy.words) for model in fitted))
+
+
+COMPILE = """
+import triton
+from triton.backends.compiler import GPUTarget
+from skprocrustes.search._triton_screen import survivors_kernel, tile_maxima_kernel
+
+types = dict.fromkeys(["n", "m", "room"], "i32") | dict.fromkeys(["WIDTH", "TILE"], "constexpr")
+types |= {"q": "*fp16", "c": "*fp16", "slack": "fp32", "found": "*i32", "count": "*i64"}
+for kernel in tile_maxima_kernel, survivors_kernel:
+    signature = {name: types.get(name, "*fp32") for name in kernel.arg_names}
+    source = triton.compiler.ASTSource(kernel, signature, {"WIDTH": 320, "TILE": 128})
+    compiled = triton.compile(source, GPUTarget("cuda", 90, 32), {"num_warps": 8})
+    assert "wgmma" in compiled.asm["ptx"]  # it uses the tensor cores
+"""
+
+
+def test_the_kernels_compile_for_a_real_gpu(tmp_path):
+    pytest.importorskip("triton")
+    settings = {"TRITON_INTERPRET": "0", "TRITON_CACHE_DIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", COMPILE], env=os.environ | settings, check=True)
