@@ -36,4 +36,4 @@ memory = [
     ("Il fermait un journal.", "He closed a log."),
 ]
 learner = WordAssociationLearner(analyzer=analyzers).fit(*zip(*memory, strict=True))
-print(learner.predict(["journal", "fichier", "ouvrir", "fermer"]))
+print(learner.predict(["journal", "fichier", "vide"]))

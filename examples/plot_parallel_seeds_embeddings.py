@@ -61,7 +61,9 @@ print(len(associations), "associations")
 # %%
 # They are the inducer's only dictionary. It is scored on words that the text never had.
 demo = load_demo()
-inducer = BootstrapDictionaryInducer(demo.source, demo.target, max_rank=4000, random_state=0)
+inducer = BootstrapDictionaryInducer(
+    demo.source, demo.target, max_rank=4000, reranker=None, random_state=0
+)
 inducer.fit(associations["source"], associations["target"])
 
 seen = set(" ".join(english).split())

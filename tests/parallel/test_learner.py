@@ -62,6 +62,16 @@ def test_titles_keep_their_case(corpus, titles):
         assert len(WordAssociationLearner(max_titles=size).fit(*corpus).titles_) == size
 
 
+def test_capitalised_nouns_do_not_hide_which_side_has_the_titles():
+    verbs = {"öffne": "open", "schließe": "close", "zeige": "show"}
+    things = {"die Datei": "the file", "die Ebene": "the layer", "Neue Ebene": "New Layer"}
+    things |= {"die neue Datei": "the new file", "Ebene speichern": "Save Layer"}
+    pairs = [(f"{v} {t}", f"{verbs[v]} {things[t]}") for v in verbs for t in things]
+    learner = WordAssociationLearner().fit(*zip(*pairs, strict=True))
+    found = dict(learner.titles_[["source", "target"]].tolist())
+    assert found == {"Neue Ebene": "New Layer", "Ebene speichern": "Save Layer"}
+
+
 def test_align_crosses_and_links_unseen_names(learner):
     assert learner.align("fermer calque vide", "close empty layer") == [(0, 0), (1, 2), (2, 1)]
     links = learner.align(["lire Zorglub", "", "lire " * 101], ["read Zorglub", "read", "read"])
