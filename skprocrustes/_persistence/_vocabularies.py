@@ -13,15 +13,17 @@ from .._space import EmbeddingSpace, as_space
 
 def with_spaces(parameter: str, value: Any) -> tuple[Any, list[EmbeddingSpace]]:
     """Return an estimator's parameter with each vocabulary in it as a space, and those spaces."""
-    if parameter in ("source", "target", "space") and value is not None:
-        value = value if isinstance(value, AbsentSpace) else as_space(value)
+    items: Any = []
+    if parameter in ("source", "target", "space", "embeddings"):
+        value = _convert(value)
         items = [value]
     elif parameter == "support" and isinstance(value, list | tuple):
-        kept = BaseEstimator | AbsentSpace
-        value = items = type(value)(v if isinstance(v, kept) else as_space(v) for v in value)
-    else:
-        items = []
+        value = items = type(value)(map(_convert, value))
     return value, [item for item in items if isinstance(item, EmbeddingSpace)]
+
+
+def _convert(value: Any) -> Any:
+    return value if isinstance(value, BaseEstimator | AbsentSpace | None) else as_space(value)
 
 
 def fingerprint(space: EmbeddingSpace) -> str:
