@@ -1,0 +1,35 @@
+"""Score a model on a test dictionary."""
+
+from argparse import ArgumentParser, Namespace
+from typing import Any
+
+from ..metrics import evaluate
+from ._console import computing, print_report, progress
+from ._files import WordList, in_labels, read_model, read_word_list
+from ._options import add_reading_options, add_scoring_options, path
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument("model", type=path, metavar="MODEL")
+    parser.add_argument("test", type=path, metavar="FILE", help="words with their translations")
+    add_scoring_options(parser)
+    add_reading_options(parser)
+
+
+def run(arguments: Namespace) -> None:
+    test = read_word_list(arguments, arguments.test)
+    print_report(arguments, score(arguments, read_model(arguments), test))
+
+
+def score(arguments: Namespace, model: Any, test: WordList) -> dict[str, Any]:
+    progress(arguments, f"Scoring {len(test[0]):,} words")
+    words, translations = in_labels(test, model.space("source"), model.space("target"))
+    with computing():
+        report = evaluate(model, words, translations, unknown=arguments.unknown)
+    if not report.coverage:
+        raise ValueError(
+            f"{arguments.test}: no pair is in the vocabularies. Are its columns swapped? If so, "
+            "pass columns=(1, 0)."
+        )
+    precision = {f"P@{depth}": value for depth, value in report.precision.items()}
+    return {"test_words": report.n_words, "coverage": report.coverage, **precision}

@@ -1,0 +1,59 @@
+"""Write a model's aligned vectors, for gensim, MUSE, VecMap and others."""
+
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from .._space import EmbeddingSpace
+from ..io import write_embeddings
+from ..metrics import AlignedSpaces
+from ._console import computing, print_report, progress
+from ._evaluate import score
+from ._files import check_files, read_model, read_word_list
+from ._options import add_reading_options, add_scoring_options, path
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", type=path, metavar="MODEL")
+    add("source", type=path, metavar="SOURCE_OUTPUT", help="word2vec text, .bin or .npz")
+    add("target", type=path, metavar="TARGET_OUTPUT", help="likewise")
+    add("--phrase-separator", metavar="TEXT", help="what to write for a space in a word, such as _")
+    add("--force", action="store_true", help="replace files that exist")
+    add("--test", type=path, metavar="FILE", help="pairs to score the exported vectors on")
+    add_scoring_options(parser)
+    add_reading_options(parser)
+
+
+def run(arguments: Namespace) -> None:
+    outputs = {"source": arguments.source, "target": arguments.target}
+    check_files([arguments.model, arguments.test], outputs.values())
+    for file in outputs.values():
+        # It is an easy slip to name the vectors that the model was fitted on.
+        if file.is_file() and not arguments.force:
+            raise ValueError(f"{file} exists. Choose another name, or pass --force to replace it.")
+    test = arguments.test and read_word_list(arguments, arguments.test)
+    model = read_model(arguments)
+    spaces = {}
+    for (side, file), its_map in zip(outputs.items(), model.maps_[:2], strict=True):
+        space = model.space(side)
+        _rehearse(file.name, space, arguments.phrase_separator)
+        with computing():
+            vectors = its_map.transform(space.vectors)
+        spaces[side] = EmbeddingSpace(
+            vectors, space.words, counts=space.counts, ordered=space.ordered
+        )
+    report = {side: str(file) for side, file in outputs.items()}
+    if test:
+        report |= score(arguments, AlignedSpaces(**spaces, metric=model.metric), test)
+    for side, file in outputs.items():
+        progress(arguments, f"Writing {file}")
+        write_embeddings(file, spaces[side], phrase_separator=arguments.phrase_separator)
+    print_report(arguments, report)
+
+
+def _rehearse(name: str, space: EmbeddingSpace, phrase_separator: str | None) -> None:
+    """Try the words in the format, so that one file is not written when the other cannot be."""
+    with TemporaryDirectory() as folder:
+        narrow = EmbeddingSpace(space.vectors[:, :1], space.words)
+        write_embeddings(Path(folder, name), narrow, phrase_separator=phrase_separator)

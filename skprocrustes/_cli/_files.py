@@ -1,0 +1,105 @@
+"""Read a command's inputs, and check its outputs before the work starts."""
+
+import errno
+import os
+from argparse import Namespace
+from collections.abc import Iterable
+from contextlib import suppress
+from itertools import combinations
+from pathlib import Path
+from typing import Any
+
+from .._persistence import load_model
+from .._space import EmbeddingSpace
+from ..induction import BootstrapDictionaryInducer
+from ..io import read_dictionary, read_embeddings, write_dictionary
+from ..io._atomic import atomic_write
+from ._console import print_json, print_report, print_row, progress
+
+WordList = tuple[list, list[list]]
+
+
+class _Rehearsed(Exception):
+    """Leaves `atomic_write` without replacing anything."""
+
+
+def check_files(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
+    """Raise unless every input exists, and every output can be written and is no other file."""
+    read, written = (list(filter(None, paths)) for paths in (inputs, outputs))
+    for path in read:
+        path.stat()
+    for first, second in combinations(written, 2):
+        if first.resolve() == second.resolve():
+            raise ValueError(f"{first} is named for two outputs.")
+    for path in written:
+        if path.is_dir():
+            raise IsADirectoryError(errno.EISDIR, os.strerror(errno.EISDIR), str(path))
+        if path.is_file() and any(map(path.samefile, read)):
+            raise ValueError(f"{path} is an input. Choose another name for the output.")
+        if path.is_file() or not path.exists():  # opening a pipe would end its reader's wait
+            with suppress(_Rehearsed), atomic_write(path):
+                raise _Rehearsed
+
+
+def read_space(arguments: Namespace, path: Path) -> EmbeddingSpace:
+    progress(arguments, f"Reading {path}")
+    return read_embeddings(
+        path, max_words=arguments.max_words, encoding=arguments.encoding, errors=arguments.errors
+    )
+
+
+def read_word_list(arguments: Namespace, path: Path) -> WordList:
+    try:
+        return read_dictionary(
+            path,
+            delimiter=arguments.delimiter,
+            header=arguments.header,
+            columns=arguments.columns,
+            encoding=getattr(arguments, "dictionary_encoding", None) or arguments.encoding,
+            errors=arguments.errors,
+        )
+    except ValueError as error:
+        if "dictionary_encoding" not in arguments:
+            raise
+        # Following advice to set --encoding would garble the vectors' words.
+        raise ValueError(str(error).replace("encoding=", "--dictionary-encoding ")) from None
+
+
+def as_labels(words: list[str], space: EmbeddingSpace) -> list:
+    """All that is typed is text, but the words of a bare array are its row numbers."""
+    return words if space.has_spelling else [int(w) if w.isdecimal() else w for w in words]
+
+
+def in_labels(word_list: WordList, source: EmbeddingSpace, target: EmbeddingSpace) -> WordList:
+    words, translations = word_list
+    return as_labels(words, source), [as_labels(listed, target) for listed in translations]
+
+
+def read_model(arguments: Namespace, *other_kinds: str) -> Any:
+    """Load an inducer, or a model of another class that is named."""
+    model = load_model(arguments.model)
+    if isinstance(model, BootstrapDictionaryInducer):
+        if not all(isinstance(model.space(side), EmbeddingSpace) for side in (0, 1)):
+            raise ValueError(
+                f"{arguments.model} was saved without its vocabularies, which this command needs."
+            )
+    elif type(model).__name__ not in other_kinds:
+        raise ValueError(
+            f"{arguments.model} holds a {type(model).__name__}. This command takes a model that "
+            "`skprocrustes align` wrote."
+        )
+    return model
+
+
+def deliver_pairs(arguments: Namespace, columns: dict[str, Any]) -> None:
+    """Write source words, target words and perhaps scores to --output, or else print them."""
+    if arguments.output:
+        write_dictionary(arguments.output, *columns.values())
+        n_pairs = len(columns["source"])
+        print_report(arguments, {"dictionary": str(arguments.output), "pairs": n_pairs})
+        return
+    for row in zip(*(column.tolist() for column in columns.values()), strict=True):
+        if arguments.json:
+            print_json(dict(zip(columns, row, strict=True)))
+        else:
+            print_row(row)

@@ -1,0 +1,71 @@
+"""Translate words, given as arguments or one to a line on standard input."""
+
+import sys
+import warnings
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from ..io._streams import numbered_lines
+from ._console import computing, print_json, print_row
+from ._files import as_labels, read_model
+from ._options import add_reading_options, count, path
+
+WORDS_AT_ONCE = 4096
+
+
+def add_arguments(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", type=path, metavar="MODEL")
+    add("words", nargs="*", default=[], metavar="WORD")
+    add("-k", type=count, default=1, metavar="N", help="translations of each word (default: 1)")
+    add("--reverse", action="store_true", help="translate from the target into the source")
+    add_reading_options(parser, tables=False)
+
+
+def run(arguments: Namespace) -> None:
+    model = read_model(arguments, "WordAssociationLearner", "TransferTranslator")
+    unknown = []
+    for words in _batches(arguments):
+        with computing():
+            answers = _translate(model, words, arguments)
+        for word, found in zip(words, answers, strict=True):
+            if not found:
+                unknown.append(word)
+            if arguments.json:
+                translations = [{"word": target, "score": score} for target, score in found]
+                print_json({"word": word, "translations": translations})
+            else:
+                for pair in found or [(None, None)]:
+                    print_row([word, *pair])
+        sys.stdout.flush()
+    if unknown:
+        message = f"{len(unknown)} word(s) are not in the vocabulary, such as {unknown[0]!r}."
+        warnings.warn(message, stacklevel=1)
+
+
+def _batches(arguments: Namespace) -> Iterator[list[str]]:
+    if arguments.words:
+        yield arguments.words
+        return
+    size = 1 if sys.stdin.isatty() else WORDS_AT_ONCE  # someone who types wants each answer now
+    lines = numbered_lines(sys.stdin.buffer, arguments.encoding, arguments.errors)
+    words = filter(None, (line.strip(" \t\n") for _, line in lines))
+    while batch := list(islice(words, size)):
+        yield batch
+
+
+def _translate(model: Any, words: list[str], arguments: Namespace) -> list[list[tuple]]:
+    """Return each word's translations, with their scores where the model has any."""
+    if not hasattr(model, "kneighbors"):
+        if arguments.reverse or arguments.k > 1:
+            raise ValueError("-k and --reverse need a model that `skprocrustes align` wrote.")
+        return [[] if found is None else [(found, None)] for found in model.predict(words)]
+    source, target = (1, 0) if arguments.reverse else (0, 1)
+    labels = as_labels(words, model.space(source))
+    scores, found = model.kneighbors(labels, arguments.k, source=source, target=target)
+    return [
+        [pair for pair in zip(*row, strict=True) if pair[0] is not None]
+        for row in zip(found.tolist(), scores.tolist(), strict=True)
+    ]
