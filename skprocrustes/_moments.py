@@ -17,7 +17,7 @@ class Moments(NamedTuple):
     weight: float
     x_mean: np.ndarray
     y_mean: np.ndarray
-    xy: np.ndarray
+    xy: np.ndarray  # as precise as the rows were, until batches are merged
     xx: Any  # the scatter matrix of X where the solver needs it, and else its trace
     yy: Any  # the scatter matrix of Y where the solver needs it, and else zero
 
@@ -32,7 +32,7 @@ class Moments(NamedTuple):
             weight,
             self.x_mean + share * dx,
             self.y_mean + share * dy,
-            self.xy + other.xy + np.outer(pull, dy),
+            np.outer(pull, dy) + self.xy + other.xy,
             self.xx + other.xx + (np.outer(pull, dx) if np.ndim(self.xx) else pull @ dx),
             self.yy
             + other.yy
@@ -57,7 +57,6 @@ def paired_moments(
         weighted = x if weights is None else x * w[:, None].astype(x.dtype)
         xx = weighted.T @ x if n_scatters else float(np.vdot(weighted, x))
         yy = (y.T * w) @ y if n_scatters == 2 else 0.0
-        xy = (weighted.T @ y).astype(np.float64, copy=False)
-        return Moments(len(x), w.sum(), x_mean, y_mean, xy, xx, yy)
+        return Moments(len(x), w.sum(), x_mean, y_mean, weighted.T @ y, xx, yy)
 
     return reduce(Moments.merged, map(of_block, range(0, len(X), BLOCK)))

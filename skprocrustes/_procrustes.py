@@ -44,7 +44,7 @@ class ProcrustesAligner(BaseAligner):
         is no longer orthogonal.
     reweight : float, default=0.0
         When whitening, weight each axis by this power of the spaces' correlation on it. To move
-        stored vectors to another embedding model, use 0.25.
+        stored vectors to another embedding model, use 0.1 with ``alpha=2``.
     alpha : float, default=1.0
         The ridge penalty, as in :class:`sklearn.linear_model.Ridge`, for ``constraint=None`` and
         for whitening. The default suits vectors of length one.

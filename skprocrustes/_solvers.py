@@ -16,27 +16,28 @@ def polar_factor(cross: np.ndarray) -> np.ndarray:
     """
     if len(cross) < cross.shape[1]:
         return polar_factor(cross.T).T
-    if not 1e-100 < max(cross.max(), -cross.min()) < 1e100:  # its square would leave the range
-        return nearest_orthogonal(cross)
-    values, axes = np.linalg.eigh(cross.T @ cross)
+    double = cross.astype(np.float64, copy=False)
+    if not 1e-100 < float(max(cross.max(), -cross.min())) < 1e100:  # too extreme to square
+        return nearest_orthogonal(double)
+    values, axes = np.linalg.eigh(double.T @ double)
     n_weak = int(values.searchsorted(RESOLVED * values[-1]))
     if n_weak > len(values) // 2 or (n_weak and len(cross) > len(values)):
-        return nearest_orthogonal(cross)
-    root = axes[:, n_weak:] * values[n_weak:] ** -0.25
-    polar = cross @ (root @ root.T)
+        return nearest_orthogonal(double)
+    root = np.multiply(axes[:, n_weak:], values[n_weak:] ** -0.25, dtype=cross.dtype)
+    polar = (cross @ (root @ root.T)).astype(np.float64, copy=False)
     if n_weak:
         weak = axes[:, :n_weak]
         free = np.random.default_rng(0).standard_normal(weak.shape)
         for _ in range(2):  # the second pass removes what rounding left of the first
             free = np.linalg.qr(free - polar @ (polar.T @ free))[0]
-        polar += free @ nearest_orthogonal(free.T @ cross @ weak) @ weak.T
+        polar += free @ nearest_orthogonal(free.T @ double @ weak) @ weak.T
     return polar
 
 
 def orthogonal_map(moments: Moments, rotation: bool) -> np.ndarray:
     # With few pairs most axes are weak, and the short cut would be a detour.
     if rotation or 2 * moments.n_pairs < min(moments.xy.shape):
-        return nearest_orthogonal(moments.xy, rotation)
+        return nearest_orthogonal(moments.xy.astype(np.float64), rotation)
     return polar_factor(moments.xy)
 
 

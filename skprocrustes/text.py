@@ -40,6 +40,10 @@ def _frequencies(space: EmbeddingSpace, rows: np.ndarray) -> np.ndarray:
     return 1 / ((space.ranks[rows] + 1) * (np.log(len(space)) + np.euler_gamma))
 
 
+def _coverage(counts: sparse.csr_array, rows: np.ndarray) -> float:
+    return float((counts @ (rows >= 0)).sum() / (counts.sum() or 1))
+
+
 def _shared_vectors(inducer: Any, words: np.ndarray, language: Any, pivot: Any) -> np.ndarray:
     """Return the words' vectors in the shared space, by way of their translations into `pivot`."""
     source, target = inducer._language(language), inducer._language(pivot)
@@ -72,6 +76,9 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
         One of the inducer's languages. A word of any other then stands for the mean of its likely
         translations into it. With ``"target"``, a model trained on source texts sees the very
         vectors that it will meet in target texts, and so carries over better.
+    borrow : bool, default=True
+        Whether to look a word that its language lacks up in the inducer's other languages, as
+        suits names and loan words.
     weighting : {"sif", "uniform"}, default="sif"
         ``"sif"`` weights a word of frequency ``p`` by ``smoothing / (smoothing + p)`` (Arora et
         al., 2017). Frequencies come from the space's counts, or else from its order.
@@ -105,6 +112,7 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
         language: str | int = "source",
         *,
         pivot: str | int | None = None,
+        borrow: bool = True,
         weighting: str = "sif",
         smoothing: float = 1e-3,
         normalize: bool = True,
@@ -113,6 +121,7 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
         self.embeddings = embeddings
         self.language = language
         self.pivot = pivot
+        self.borrow = borrow
         self.weighting = weighting
         self.smoothing = smoothing
         self.normalize = normalize
@@ -120,37 +129,35 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any = None, y: Any = None) -> Self:
         """Check the parameters. The texts are not read."""
-        self.n_features_out_ = self._vectors(self._space(), np.array([0])).shape[1]
+        sample = self._vectors(self._space(), np.array([0]))
+        self.n_features_out_, self._dtype = sample.shape[1], sample.dtype.name
         return self
 
     def transform(self, X: Iterable[str]) -> np.ndarray:
         """Return one row for each text. Unknown words are skipped; with no others, it is zero."""
         check_is_fitted(self)
         space = self._space()
-        texts, rows, n_texts = self._tokens(X, space)
-        known = rows >= 0
-        if len(known) >= FEWEST_TOKENS and known.mean() < LOW_COVERAGE:
+        counts, words = self._count(X)
+        rows = space.lookup(words)
+        if counts.sum() >= FEWEST_TOKENS and (coverage := _coverage(counts, rows)) < LOW_COVERAGE:
             warnings.warn(
-                f"Only {known.mean():.0%} of the words are in the vocabulary. Are the texts in "
+                f"Only {coverage:.0%} of the words are in the vocabulary. Are the texts in "
                 f"its language (language={self.language!r}), and cut into words as it was?",
                 stacklevel=3,
             )
-        if not known.any():
-            return np.zeros((n_texts, self.n_features_out_), widened(space.vectors[:0]).dtype)
-        texts, rows = texts[known], rows[known]
-        weights = np.ones(len(rows))
+        vectors, found = self._word_vectors(space, words, rows)
+        weights = found.astype(np.float64)
         if self.weighting == "sif":
-            weights /= self.smoothing + _frequencies(space, rows)
-        weights /= np.bincount(texts, weights)[texts]
-        used, columns = np.unique(rows, return_inverse=True)
-        vectors = self._vectors(space, used)
-        shares = sparse.csr_array((weights, (texts, columns)), (n_texts, len(used)), vectors.dtype)
-        return unit_rows(shares @ vectors) if self.normalize else shares @ vectors
+            weights /= self.smoothing + np.where(rows >= 0, _frequencies(space, rows), 0)
+        totals = counts @ weights
+        means = counts @ (weights[:, None] * vectors) / np.where(totals > 0, totals, 1)[:, None]
+        return (unit_rows(means) if self.normalize else means).astype(self._dtype)
 
     def coverage(self, X: Iterable[str]) -> float:
-        """Return the share of the texts' running words that have a vector."""
-        rows = self._tokens(X, self._space())[1]
-        return float(np.mean(rows >= 0)) if len(rows) else 0.0
+        """Return the share of the texts' running words that their language's vocabulary has."""
+        space = self._space()
+        counts, words = self._count(X)
+        return _coverage(counts, space.lookup(words))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Name the output columns ``aligned0``, ``aligned1`` and so on."""
@@ -169,7 +176,8 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
     def _space(self) -> EmbeddingSpace:
         """Check the parameters, which may have been set since `fit`, and find the language."""
         check_option(self.weighting, "weighting", ["sif", "uniform"])
-        check_option(self.normalize, "normalize", [True, False])
+        for name in "borrow", "normalize":
+            check_option(getattr(self, name), name, [True, False])
         check_number(self.smoothing, "smoothing", 1e-12)
         if not (self.analyzer is None or callable(self.analyzer)):
             raise ValueError(f"analyzer must be a function or None, got {self.analyzer!r}.")
@@ -191,24 +199,39 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
 
     def _vectors(self, space: EmbeddingSpace, rows: np.ndarray) -> np.ndarray:
         if isinstance(self.embeddings, BaseEstimator):
-            pivot = self.language if self.pivot is None else self.pivot
-            return _shared_vectors(self.embeddings, space.words[rows], self.language, pivot)
+            pivot = space if self.pivot is None else self.pivot
+            return _shared_vectors(self.embeddings, space.words[rows], space, pivot)
         return widened(space.vectors[rows])
 
-    def _tokens(self, X: Any, space: EmbeddingSpace) -> tuple[np.ndarray, np.ndarray, int]:
-        """Return each token's text and its row or -1, and the number of texts."""
+    def _word_vectors(self, space: EmbeddingSpace, words: np.ndarray, rows: np.ndarray) -> tuple:
+        """Return the words' vectors, and which words have one."""
+        vectors, found = np.zeros((len(words), self.n_features_out_)), rows >= 0
+        if found.any():
+            vectors[found] = self._vectors(space, rows[found])
+        n_languages = len(getattr(self.embeddings, "maps_", ())) if self.borrow else 0
+        for lender in (self.embeddings.space(i) for i in range(n_languages)):
+            missing = np.flatnonzero(~found)
+            lent = lender.lookup(words[missing])
+            if (lent >= 0).any():
+                vectors[missing[lent >= 0]] = self._vectors(lender, lent[lent >= 0])
+                found[missing] = lent >= 0
+        return vectors, found
+
+    def _count(self, X: Any) -> tuple[sparse.csr_array, np.ndarray]:
+        """Return how often each text has each word, and the words."""
         if getattr(X, "ndim", 1) > 1:
             raise ValueError(f"X must be one column of texts, but has shape {X.shape}.")
-        place_of: dict[Any, int] = {}
-        places, ends = [], [0]
+        column_of: dict[Any, int] = {}
+        columns, ends = [], [0]
         for position, text in enumerate(as_list(X, "X")):
             if self.analyzer is None and not isinstance(text, str):
                 raise ValueError(f"X must hold strings, but text {position} is {text!r}.")
             words = (self.analyzer or _split_words)(text)
-            places += [place_of.setdefault(word, len(place_of)) for word in words]
-            ends.append(len(places))
-        texts = np.repeat(np.arange(len(ends) - 1), np.diff(ends))
-        return texts, space.lookup(place_of)[np.array(places, np.intp)], len(ends) - 1
+            columns += [column_of.setdefault(word, len(column_of)) for word in words]
+            ends.append(len(columns))
+        shape = len(ends) - 1, len(column_of)
+        counts = sparse.csr_array((np.ones(len(columns)), columns, ends), shape)
+        return counts, np.fromiter(column_of, object)
 
     def __sklearn_clone__(self) -> Self:
         shell = copy(self).set_params(embeddings=None)

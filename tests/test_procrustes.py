@@ -63,6 +63,13 @@ def test_is_orthogonal_and_optimal_at_any_rank(shape):
     assert np.vdot(X @ matrix, Y) == pytest.approx(np.linalg.norm(X.T @ Y, "nuc"), rel=1e-9)
 
 
+@pytest.mark.parametrize("n_rows", [90, 110, 1000])
+def test_is_orthogonal_in_single_precision(n_rows):
+    X, Y = (np.float32(Z - Z.mean()) for Z in make_pairs(n_rows, 100, 100, noise=1))
+    matrix = matrix_of(X, Y)
+    assert_allclose(matrix @ matrix.T, np.eye(100), atol=5e-5)
+
+
 def test_constant_rows_map_to_the_mean():
     Y = make_pairs()[1]
     for params in SETTINGS[2:]:

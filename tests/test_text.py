@@ -58,6 +58,13 @@ def test_frequent_words_weigh_less():
     assert_allclose(vectorize([" ".join(WORDS)], unordered), 0.25)
 
 
+def test_borrows_unknown_words_from_the_other_languages(data):
+    words = data.lexicon[5].tolist()
+    expected = [data.inducer.transform([word], source=i)[0] for i, word in enumerate(words)]
+    assert_allclose(vectorize(words, data.inducer), expected, atol=1e-6)
+    assert not vectorize(words[1:], data.inducer, borrow=False).any()
+
+
 def test_takes_its_own_analyzer():
     assert_allclose(vectorize([["dog"]], analyzer=list), [[0, 0, 1, 0]])
 
