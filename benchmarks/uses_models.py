@@ -100,9 +100,12 @@ def models(arguments):
         row("the old model on both sides", [move.recall(move.old["test"], move.old["store"])])
         row("recall@10, %, by pairs", SIZES, "{:8}")
         for side, recall in ("store", move.map_store), ("queries", move.map_queries):
-            row(f"map {side}: scipy", [mean_recall(recall, fit_scipy, n) for n in SIZES])
-            row(f"map {side}: tuned ridge", [tuned_ridge(recall, n) for n in SIZES])
-            row(f"map {side}: whitened", [mean_recall(recall, fit_recommended, n) for n in SIZES])
+            for name, recalls in {
+                "scipy": [mean_recall(recall, fit_scipy, n) for n in SIZES],
+                "tuned ridge": [tuned_ridge(recall, n) for n in SIZES],
+                "whitened": [mean_recall(recall, fit_recommended, n) for n in SIZES],
+            }.items():
+                row(f"map {side}: {name}", recalls, "{:8.2f}")
 
 
 def no_pairs(arguments):

@@ -7,6 +7,7 @@ import numpy as np
 from common import load_pair, row
 from sklearn.feature_extraction.text import TfidfVectorizer
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import balanced_accuracy_score
 from sklearn.model_selection import GridSearchCV, train_test_split
 from sklearn.pipeline import make_pipeline
 
@@ -18,8 +19,8 @@ PER_PROGRAM = 500
 
 
 def read_messages(folder):
-    """Return English texts, their French translations and their programs, equally many of each."""
-    samples, seen = [], set()
+    """Return English texts, their French translations and their programs: a sample, and the rest."""
+    samples, rest, seen = [], [], set()
     for program in PROGRAMS:
         with open(folder / f"{program}.mo", "rb") as file:
             catalogue = gettext.GNUTranslations(file)._catalog
@@ -33,7 +34,8 @@ def read_messages(folder):
                     found.append((english, french, program))
         chosen = np.random.default_rng(0).choice(len(found), PER_PROGRAM, replace=False)
         samples += [found[i] for i in chosen]
-    return np.array(samples, dtype=object)
+        rest += [found[i] for i in np.setdiff1d(range(len(found)), chosen)]
+    return np.array(samples, dtype=object), np.array(rest, dtype=object)
 
 
 def unaligned(spaces):
@@ -44,21 +46,31 @@ def unaligned(spaces):
         yield EmbeddingSpace(np.pad(vectors, ((0, 0), (0, width - vectors.shape[1]))), space.words)
 
 
-def compare(label, head, switch, train, test):
-    """Choose C on English training folds, then score both sides of the test messages."""
+def compare(label, head, switch, train, *tests):
+    """Choose C on English training folds, then score both sides of the held-out messages."""
     pipeline = make_pipeline(head, LogisticRegression(max_iter=1000))
     search = GridSearchCV(pipeline, {"logisticregression__C": [0.3, 1, 3, 10, 30]}, cv=3)
     model = search.fit(train[:, 0], train[:, 2]).best_estimator_
-    english = model.score(test[:, 0], test[:, 2])
+
+    def scores(side):
+        return np.array(
+            [balanced_accuracy_score(t[:, 2], model.predict(t[:, side])) for t in tests]
+        )
+
+    english = scores(0)
     model[0].set_params(**switch)
-    french = model.score(test[:, 1], test[:, 2])
-    row(label, 100 * np.array([english, french, french / english]))
+    french = scores(1)
+    row(label, 100 * np.column_stack([english, french, french / english]).ravel())
 
 
 def text(arguments):
-    messages = read_messages(arguments.catalogues)
-    split = train_test_split(messages, test_size=1 / 3, stratify=messages[:, 2], random_state=0)
-    row("accuracy, %", ["English", "French", "kept"], "{:>8}")
+    sample, rest = read_messages(arguments.catalogues)
+    split = [
+        *train_test_split(sample, test_size=1 / 3, stratify=sample[:, 2], random_state=0),
+        rest,
+    ]
+    print("messages: {:,} to train on, then {:,} and {:,} held out".format(*map(len, split)))
+    row("balanced accuracy, %", ["English", "French", "kept"] * 2, "{:>8}")
     compare("tf-idf, shared strings only", TfidfVectorizer(), {}, *split)
     for name in "fr", "pretrained fr":
         pair = load_pair(arguments.data, name)

@@ -168,7 +168,7 @@ class GeneralizedProcrustesAligner(BaseAligner):
         return apply(self.map_for(X, sample_weight), check_array(X, dtype=FLOATS))
 
     def _check_spaces(self, X: Any, y: Any, reset: bool) -> tuple[np.ndarray, np.ndarray]:
-        shape = getattr(y, "shape", ())
+        shape: Any = getattr(y, "shape", ())
         if getattr(X, "ndim", 2) == 3 or (len(shape) == 3 and shape[0] != len(X) == shape[1]):
             raise ValueError(
                 "The first axis of X and y must be the paired rows, not the spaces. For a stack "

@@ -16,20 +16,22 @@ from ._validation import check_integer, check_number
 from .induction._toolkit import PAIRS_PER_DIMENSION, reweighting_aligner
 from .induction._vocabulary import fit_preprocessor
 
+__all__ = ["MeaningChangeDetector"]
+
 ROUNDING = 1e-6  # of a float32 cosine
 
 
-def shared_rows(first: EmbeddingSpace, second: EmbeddingSpace) -> np.ndarray:
+def _shared_rows(first: EmbeddingSpace, second: EmbeddingSpace) -> np.ndarray:
     """Return both rows of each shared word, ordered by its worse rank of frequency."""
     partners = second.lookup(first.words, exact=True)
     pairs = np.column_stack([np.flatnonzero(partners >= 0), partners[partners >= 0]])
     # A zero vector stands for a missing word.
-    pairs = pairs[first.vectors.any(axis=1)[pairs[:, 0]] & second.vectors.any(axis=1)[pairs[:, 1]]]
+    pairs = pairs[first.vectors[pairs[:, 0]].any(axis=1) & second.vectors[pairs[:, 1]].any(axis=1)]
     ranks = np.maximum(first.ranks[pairs[:, 0]], second.ranks[pairs[:, 1]])
     return pairs[np.argsort(ranks, kind="stable")]
 
 
-def robust_fit(
+def _robust_fit(
     aligner: Any, X: np.ndarray, Y: np.ndarray, threshold: float, max_iter: int
 ) -> tuple[list, np.ndarray, np.ndarray]:
     """Refit without the outliers until they settle. Return the maps, distances and pairs used."""
@@ -80,7 +82,7 @@ class MeaningChangeDetector(BaseEstimator):
     Examples
     --------
     >>> from skprocrustes import EmbeddingSpace
-    >>> from skprocrustes._change import MeaningChangeDetector
+    >>> from skprocrustes.change import MeaningChangeDetector
     >>> from skprocrustes.datasets import load_demo
     >>> before = load_demo().source
     >>> vectors = before.vectors[:, ::-1].copy()
@@ -116,7 +118,7 @@ class MeaningChangeDetector(BaseEstimator):
         if self.max_words is not None:
             check_integer(self.max_words, "max_words", 1)
         spaces = as_space(X), as_space(y)
-        pairs = shared_rows(*spaces)[: self.max_words]
+        pairs = _shared_rows(*spaces)[: self.max_words]
         widths = [space.vectors.shape[1] for space in spaces]
         if len(pairs) <= min(widths):
             raise ValueError(
@@ -128,7 +130,7 @@ class MeaningChangeDetector(BaseEstimator):
         aligner = make_part(self.aligner, "aligner", {"auto": default}, "fit")
         chains = [fit_preprocessor(EmbeddingNormalizer(), space) for space in spaces]
         first, second = (apply(chains[i], spaces[i].vectors[pairs[:, i]]) for i in (0, 1))
-        maps, distances, kept = robust_fit(aligner, first, second, self.threshold, self.max_iter)
+        maps, distances, kept = _robust_fit(aligner, first, second, self.threshold, self.max_iter)
         order = np.argsort(-distances, kind="stable")
         self.maps_ = [chain.then(its_map) for chain, its_map in zip(chains, maps, strict=True)]
         self.words_ = spaces[0].words[pairs[order, 0]]
