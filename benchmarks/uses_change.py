@@ -7,7 +7,7 @@ from common import load_space, row
 from uses_models import read_english
 
 from skprocrustes import EmbeddingSpace, ProcrustesAligner
-from skprocrustes.change import MeaningChangeDetector
+from skprocrustes._change import MeaningChangeDetector
 from skprocrustes.io import read_embeddings, write_embeddings
 
 N_PLANTED, TOP = 50, 100

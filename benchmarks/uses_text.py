@@ -19,7 +19,7 @@ PER_PROGRAM = 500
 
 
 def read_messages(folder):
-    """Return English texts, their French translations and their programs: a sample, and the rest."""
+    """Return rows of English, French and program: an even sample, and all the rest."""
     samples, rest, seen = [], [], set()
     for program in PROGRAMS:
         with open(folder / f"{program}.mo", "rb") as file:

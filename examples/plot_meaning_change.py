@@ -12,7 +12,7 @@ import numpy as np
 from scipy.stats import ortho_group
 
 from skprocrustes import EmbeddingSpace
-from skprocrustes.change import MeaningChangeDetector
+from skprocrustes._change import MeaningChangeDetector
 from skprocrustes.datasets import load_demo
 
 before = load_demo().source

@@ -11,7 +11,7 @@ from sklearn import config_context
 from sklearn.base import clone
 
 from skprocrustes import EmbeddingSpace, ProcrustesAligner
-from skprocrustes.change import MeaningChangeDetector
+from skprocrustes._change import MeaningChangeDetector
 from skprocrustes.datasets import load_demo, make_aligned_spaces
 
 

@@ -16,8 +16,6 @@ from ._validation import check_integer, check_number
 from .induction._toolkit import PAIRS_PER_DIMENSION, reweighting_aligner
 from .induction._vocabulary import fit_preprocessor
 
-__all__ = ["MeaningChangeDetector"]
-
 ROUNDING = 1e-6  # of a float32 cosine
 
 
@@ -82,7 +80,7 @@ class MeaningChangeDetector(BaseEstimator):
     Examples
     --------
     >>> from skprocrustes import EmbeddingSpace
-    >>> from skprocrustes.change import MeaningChangeDetector
+    >>> from skprocrustes._change import MeaningChangeDetector
     >>> from skprocrustes.datasets import load_demo
     >>> before = load_demo().source
     >>> vectors = before.vectors[:, ::-1].copy()
@@ -142,3 +140,9 @@ class MeaningChangeDetector(BaseEstimator):
         check_is_fitted(self)
         check_integer(n, "n", 1)
         return dict(zip(self.words_[:n].tolist(), self.distances_[:n].tolist(), strict=True))
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.two_d_array = False  # it takes two vocabularies, not samples
+        tags.target_tags.required = True
+        return tags
