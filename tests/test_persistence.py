@@ -18,6 +18,7 @@ from numpy.testing import assert_array_equal
 from sklearn import config_context
 from sklearn.base import BaseEstimator, clone
 from sklearn.decomposition import PCA
+from sklearn.frozen import FrozenEstimator
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -28,6 +29,7 @@ from skprocrustes._persistence import _classes, load_model, save_model
 from skprocrustes.datasets import make_aligned_spaces
 from skprocrustes.parallel import TransferTranslator, WordAssociationLearner
 from skprocrustes.retrieval import CSLS
+from skprocrustes.text import EmbeddingVectorizer
 
 DATA = Path(__file__).with_name("data")
 MAKER = runpy.run_path(str(DATA / "make_models.py"))
@@ -185,6 +187,22 @@ def test_a_loaded_inducer_keeps_its_languages_and_attributes(models, path):
     assert_array_equal(
         *(each.predict(words, source="target", target="third") for each in (model, loaded))
     )
+
+
+def test_a_model_from_a_gpu_loads_onto_the_cpu(models, path):
+    model, calls = models["inducer"]
+    save_model(model, path)
+    rewrite(path, {"model.json": json.dumps(document_of(path)).replace('"cpu"', '"cuda:99"')})
+    assert load_model(path).device == "cuda:99"
+    assert answer(load_model(path, device="cpu"), *calls[0]) == answer(model, *calls[0])
+
+
+def test_a_vectorizer_keeps_its_inducer(models, path):
+    inducer = models["inducer"][0]
+    texts = [" ".join(inducer.target.words[:9])]
+    for embeddings in inducer, FrozenEstimator(inducer):
+        vectorizer = EmbeddingVectorizer(embeddings, "target").fit()
+        assert_array_equal(reloaded(vectorizer, path).transform(texts), vectorizer.transform(texts))
 
 
 def test_partial_fit_and_pandas_output_go_on_after_loading(data, path):

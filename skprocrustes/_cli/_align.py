@@ -11,9 +11,9 @@ from ..retrieval import METRICS
 from ._console import computing, print_report, progress
 from ._evaluate import score
 from ._files import check_files, in_labels, read_space, read_word_list
-from ._options import add_reading_options, add_scoring_options, count, encoding, path
+from ._options import add_device, add_reading_options, add_scoring_options, count, encoding, path
 
-_PARAMETERS = "seed", "metric", "anchor", "max_rank", "max_iter", "random_state"
+_PARAMETERS = "seed", "metric", "anchor", "max_rank", "max_iter", "random_state", "device"
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -25,6 +25,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--test", type=path, metavar="FILE", help="pairs to score the finished model on")
     add("--max-words", type=count, metavar="N", help="read only so many words of each language")
     add("--dictionary-encoding", type=encoding, metavar="ENCODING", help="if not --encoding")
+    add_device(parser)
     add_scoring_options(parser)
     add_reading_options(parser)
 
@@ -45,7 +46,6 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--max-iter", type=int, metavar="N", help="the most epochs; 0 fits the dictionary once")
     add("--no-reranker", action="store_true", help="rank by the maps alone")
     add("--random-state", type=int, metavar="N", help="seeds the random steps (default: 0)")
-    add("--device", help="where to search, such as cuda (default: the CPU)")
     add("--n-jobs", type=int, metavar="N", help="threads (default: all cores)")
 
 
@@ -57,16 +57,13 @@ def run(arguments: Namespace) -> None:
     source, target, *support = (read_space(arguments, file) for file in vector_files)
     model = _make_inducer(arguments, source, target, support)
 
-    # These are about this run, so the saved model does not keep them.
-    here = {name: getattr(arguments, name) for name in ("device", "n_jobs")}
-    here["verbose"] = sys.stderr.isatty() and not arguments.quiet
-    portable = {name: getattr(model, name) for name in here}
-    model.set_params(**{name: value for name, value in here.items() if value is not None})
+    model.set_params(n_jobs=arguments.n_jobs, verbose=sys.stderr.isatty() and not arguments.quiet)
     progress(arguments, f"Aligning {len(source):,} words with {len(target):,}")
     with computing():
         model.fit(*(in_labels(seed, source, target) if seed else ()))
     progress(arguments, f"Writing {arguments.output}")
-    save_model(model.set_params(**portable), arguments.output)
+    # The threads and the progress bar belong to this run, not to the model.
+    save_model(model.set_params(n_jobs=None, verbose=False), arguments.output)
 
     report = {
         "model": str(arguments.output),

@@ -6,11 +6,11 @@ from typing import Any
 from ..metrics import evaluate
 from ._console import computing, print_report, progress
 from ._files import WordList, in_labels, read_model, read_word_list
-from ._options import add_reading_options, add_scoring_options, path
+from ._options import add_model, add_reading_options, add_scoring_options, path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("model", type=path, metavar="MODEL")
+    add_model(parser)
     parser.add_argument("test", type=path, metavar="FILE", help="words with their translations")
     add_scoring_options(parser)
     add_reading_options(parser)

@@ -10,12 +10,12 @@ from ..metrics import AlignedSpaces
 from ._console import computing, print_report, progress
 from ._evaluate import score
 from ._files import check_files, read_model, read_word_list
-from ._options import add_reading_options, add_scoring_options, path
+from ._options import add_model, add_reading_options, add_scoring_options, path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", type=path, metavar="MODEL")
+    add_model(parser)
     add("source", type=path, metavar="SOURCE_OUTPUT", help="word2vec text, .bin or .npz")
     add("target", type=path, metavar="TARGET_OUTPUT", help="likewise")
     add("--phrase-separator", metavar="TEXT", help="what to write for a space in a word, such as _")

@@ -77,7 +77,7 @@ def in_labels(word_list: WordList, source: EmbeddingSpace, target: EmbeddingSpac
 
 def read_model(arguments: Namespace, *other_kinds: str) -> Any:
     """Load an inducer, or a model of another class that is named."""
-    model = load_model(arguments.model)
+    model = load_model(arguments.model, device=arguments.device)
     if isinstance(model, BootstrapDictionaryInducer):
         if not all(isinstance(model.space(side), EmbeddingSpace) for side in (0, 1)):
             raise ValueError(

@@ -8,12 +8,12 @@ import numpy as np
 
 from ._console import computing, progress
 from ._files import check_files, deliver_pairs, read_model
-from ._options import add_dictionary_output, count, path
+from ._options import add_dictionary_output, add_model, count
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", type=path, metavar="MODEL")
+    add_model(parser)
     add_dictionary_output(parser)
     add("--min-confidence", type=float, metavar="P", help="the least probability (default: 0.5)")
     add("--max-words", type=count, metavar="N", help="translate only so many most frequent words")

@@ -64,6 +64,15 @@ def add_reading_options(parser: ArgumentParser, tables: bool = True, words: bool
         )
 
 
+def add_model(parser: ArgumentParser) -> None:
+    parser.add_argument("model", type=path, metavar="MODEL")
+    add_device(parser)
+
+
+def add_device(parser: ArgumentParser) -> None:
+    parser.add_argument("--device", default="cpu", help="where to search: cpu (default), cuda")
+
+
 def add_scoring_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--unknown",

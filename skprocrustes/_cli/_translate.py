@@ -10,14 +10,14 @@ from typing import Any
 from ..io._streams import numbered_lines
 from ._console import computing, print_json, print_row
 from ._files import as_labels, read_model
-from ._options import add_reading_options, count, path
+from ._options import add_model, add_reading_options, count
 
 WORDS_AT_ONCE = 4096
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("model", type=path, metavar="MODEL")
+    add_model(parser)
     add("words", nargs="*", default=[], metavar="WORD")
     add("-k", type=count, default=1, metavar="N", help="translations of each word (default: 1)")
     add("--reverse", action="store_true", help="translate from the target into the source")
@@ -49,6 +49,8 @@ def _batches(arguments: Namespace) -> Iterator[list[str]]:
     if arguments.words:
         yield arguments.words
         return
+    if sys.stdin is None:
+        raise ValueError("Give words to translate, as standard input is closed.")
     size = 1 if sys.stdin.isatty() else WORDS_AT_ONCE  # someone who types wants each answer now
     lines = numbered_lines(sys.stdin.buffer, arguments.encoding, arguments.errors)
     words = filter(None, (line.strip(" \t\n") for _, line in lines))

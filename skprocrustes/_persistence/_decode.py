@@ -18,14 +18,21 @@ class Decoder:
     """`spaces` holds the vocabularies that the user passed back, by their fingerprints."""
 
     def __init__(
-        self, version: int, read_array: Callable[[int], np.ndarray], spaces: dict[str, Any]
+        self,
+        version: int,
+        read_array: Callable[[int], np.ndarray],
+        spaces: dict[str, Any],
+        device: str | None,
     ) -> None:
         self.objects: list = []
         self.left_out: dict[str, AbsentSpace] = {}
         self._version, self._read_array, self._spaces = version, read_array, spaces
+        self._device = device
 
     def add_object(self, entry: dict) -> None:
         state = {field: self._decode(value) for field, value in entry["state"].items()}
+        if self._device is not None and "device" in state:
+            state["device"] = self._device
         self.objects.append(self._build(entry["class"], state))
 
     def _build(self, name: str, state: dict[str, Any]) -> Any:

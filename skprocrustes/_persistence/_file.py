@@ -77,7 +77,9 @@ def save_model(model: Any, path: str | os.PathLike, *, vocabularies: bool = True
                 npy.write_array(member, array, version=(1, 0), allow_pickle=False)
 
 
-def load_model(path: str | os.PathLike, *, spaces: Sequence[Any] = ()) -> Any:
+def load_model(
+    path: str | os.PathLike, *, spaces: Sequence[Any] = (), device: str | None = None
+) -> Any:
     """Load a model that :func:`save_model` wrote. No code in the file is run.
 
     Parameters
@@ -87,6 +89,9 @@ def load_model(path: str | os.PathLike, *, spaces: Sequence[Any] = ()) -> Any:
     spaces : list of EmbeddingSpace, default=()
         For a model that was saved without its vocabularies: the same spaces, in any order.
         Without them, it can only map vectors.
+    device : str, optional
+        Where the model searches, such as ``"cpu"`` for one that was fitted on a GPU. By default,
+        where it did when it was saved.
 
     Returns
     -------
@@ -124,7 +129,7 @@ def load_model(path: str | os.PathLike, *, spaces: Sequence[Any] = ()) -> Any:
                 f"to format {current_format()}: upgrade skprocrustes."
             )
         with _blaming(path):
-            decoder = Decoder(version, cache(partial(_read_array, archive)), given)
+            decoder = Decoder(version, cache(partial(_read_array, archive)), given, device)
             for entry in document["objects"]:
                 decoder.add_object(entry)
             model = decoder.objects[-1]

@@ -17,6 +17,7 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
+from skprocrustes.change import MeaningChangeDetector
 
 import skprocrustes as skp
 from skprocrustes._persistence import save_model
@@ -92,6 +93,7 @@ def fit_models():
             EmbeddingVectorizer(skp.EmbeddingSpace(X[:4], TERMS, counts=[9, 1, 4, 2])).fit(),
             [("transform", [["le journal du serveur"]])],
         ),
+        "change": (MeaningChangeDetector().fit(X, Y), [("most_changed", [3])]),
         "cluster": (ClusterSearch(n_jobs=1), [("top_k", [rows, rows, 2])]),
         "nndescent": (NNDescentSearch(n_neighbors=7), [("get_params", [])]),  # slow to compile
         "em": (WordAssociationLearner().fit(FRENCH, ENGLISH), associating),
