@@ -1,7 +1,9 @@
 """Align embedding spaces and induce bilingual dictionaries."""
 
+from ._change import MeaningChangeDetector
 from ._generalized import GeneralizedProcrustesAligner
 from ._normalizer import EmbeddingNormalizer
+from ._persistence import load_model, save_model
 from ._procrustes import ProcrustesAligner
 from ._space import EmbeddingSpace
 from .induction import (
@@ -20,8 +22,11 @@ __all__ = [
     "EmbeddingNormalizer",
     "EmbeddingSpace",
     "GeneralizedProcrustesAligner",
+    "MeaningChangeDetector",
     "ProcrustesAligner",
     "ShortlistReranker",
     "StochasticSchedule",
     "Support",
+    "load_model",
+    "save_model",
 ]
