@@ -23,7 +23,7 @@ OWN_CLASSES = {
     "GeneralizedProcrustesAligner": "_generalized:GeneralizedProcrustesAligner",
     "InvertedSoftmax": "retrieval:InvertedSoftmax",
     "LetterMap": "induction.reranking._correspondences:LetterMap",
-    "MeaningChangeDetector": "change:MeaningChangeDetector",
+    "MeaningChangeDetector": "_change:MeaningChangeDetector",
     "Moments": "_moments:Moments",
     "NNDescentSearch": "search:NNDescentSearch",
     "ProcrustesAligner": "_procrustes:ProcrustesAligner",

@@ -17,10 +17,8 @@ from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
-from skprocrustes.change import MeaningChangeDetector
 
 import skprocrustes as skp
-from skprocrustes._persistence import save_model
 from skprocrustes._persistence._classes import current_format
 from skprocrustes.datasets import make_aligned_spaces
 from skprocrustes.parallel import TransferTranslator, WordAssociationLearner
@@ -93,7 +91,7 @@ def fit_models():
             EmbeddingVectorizer(skp.EmbeddingSpace(X[:4], TERMS, counts=[9, 1, 4, 2])).fit(),
             [("transform", [["le journal du serveur"]])],
         ),
-        "change": (MeaningChangeDetector().fit(X, Y), [("most_changed", [3])]),
+        "change": (skp.MeaningChangeDetector().fit(X, Y), [("most_changed", [3])]),
         "cluster": (ClusterSearch(n_jobs=1), [("top_k", [rows, rows, 2])]),
         "nndescent": (NNDescentSearch(n_neighbors=7), [("get_params", [])]),  # slow to compile
         "em": (WordAssociationLearner().fit(FRENCH, ENGLISH), associating),
@@ -121,7 +119,7 @@ def main():
         path = folder / f"{name}.model"
         if replace or not path.exists():
             answers = [[*call, answer(model, *call)] for call in calls]
-            save_model(model, path)
+            skp.save_model(model, path)
             path.with_suffix(".json").write_text(json.dumps(answers) + "\n")
 
 
