@@ -6,8 +6,7 @@ import numpy as np
 from common import load_space, row
 from uses_models import read_english
 
-from skprocrustes import EmbeddingSpace, ProcrustesAligner
-from skprocrustes._change import MeaningChangeDetector
+from skprocrustes import EmbeddingSpace, MeaningChangeDetector, ProcrustesAligner
 from skprocrustes.io import read_embeddings, write_embeddings
 
 N_PLANTED, TOP = 50, 100

@@ -4,7 +4,7 @@ import tracemalloc
 from functools import partial
 
 import numpy as np
-from common import row, timed
+from common import load_space, row, timed
 from scipy.linalg import orthogonal_procrustes
 from scipy.spatial import procrustes
 from scipy.stats import special_ortho_group
@@ -14,20 +14,28 @@ from skprocrustes import GeneralizedProcrustesAligner, ProcrustesAligner
 WIDTHS = 50, 300, 1024
 
 
+def time_ratio(X, Y):
+    rivals = ProcrustesAligner(center=False).fit, orthogonal_procrustes
+    rounds = range(3 if X.shape[1] > 300 else 20)  # taken in turn, so both see the same load
+    times = [[timed(partial(fit, X, Y))[0] for fit in rivals] for _ in rounds]
+    return np.divide(*np.min(times, axis=0))
+
+
 def fit_speed(arguments):
     rng = np.random.default_rng(0)
+    real = load_space(arguments.data, "pretrained", "fr").vectors
     row("our time / scipy's, at width", WIDTHS, "{:8}")
     for dtype in np.float32, np.float64:
         for n_rows in 1_000, 3_000, 20_000:
             ratios = []
             for width in WIDTHS:
                 X, noise = rng.standard_normal((2, n_rows, width), dtype)
-                Y = X[:, rng.permutation(width)] + noise
-                rivals = ProcrustesAligner(center=False).fit, orthogonal_procrustes
-                rounds = range(3 if width > 300 else 20)  # taken in turn, so both see the same load
-                times = [[timed(partial(fit, X, Y))[0] for fit in rivals] for _ in rounds]
-                ratios.append(np.divide(*np.min(times, axis=0)))
-            row(f"{dtype.__name__}, {n_rows:,} rows", ratios, "{:8.2f}")
+                ratios.append(time_ratio(X, X[:, rng.permutation(width)] + noise))
+            row(f"{dtype.__name__}, {n_rows:,} random rows", ratios, "{:8.2f}")
+        for n_rows in 1_000, 3_000:  # ill-conditioned, which costs us more
+            pairs = (np.split(real[: 2 * n_rows, :width].astype(dtype), 2) for width in WIDTHS[:2])
+            ratios = [time_ratio(*pair) for pair in pairs]
+            row(f"{dtype.__name__}, {n_rows:,} word vectors", ratios, "{:8.2f}")
 
 
 def make_specimens(n_specimens):

@@ -11,8 +11,7 @@ import matplotlib.pyplot as plt
 import numpy as np
 from scipy.stats import ortho_group
 
-from skprocrustes import EmbeddingSpace
-from skprocrustes._change import MeaningChangeDetector
+from skprocrustes import EmbeddingSpace, MeaningChangeDetector
 from skprocrustes.datasets import load_demo
 
 before = load_demo().source

@@ -79,8 +79,7 @@ class MeaningChangeDetector(BaseEstimator):
 
     Examples
     --------
-    >>> from skprocrustes import EmbeddingSpace
-    >>> from skprocrustes._change import MeaningChangeDetector
+    >>> from skprocrustes import EmbeddingSpace, MeaningChangeDetector
     >>> from skprocrustes.datasets import load_demo
     >>> before = load_demo().source
     >>> vectors = before.vectors[:, ::-1].copy()

@@ -5,7 +5,9 @@ import numpy as np
 from ._linalg import nearest_orthogonal, whitening
 from ._moments import Moments
 
-RESOLVED = 1e-6  # an eigenvalue this far below the largest still has ten digits
+# Shares of the largest eigenvalue.
+STRONG = 1e-6  # above it, products in single precision will do
+RESOLVED = {4: 1e-12, 8: 1e-7}  # above it, enough digits survive squaring; by bytes in a number
 
 
 def polar_factor(cross: np.ndarray) -> np.ndarray:
@@ -20,11 +22,16 @@ def polar_factor(cross: np.ndarray) -> np.ndarray:
     if not 1e-100 < float(max(cross.max(), -cross.min())) < 1e100:  # too extreme to square
         return nearest_orthogonal(double)
     values, axes = np.linalg.eigh(double.T @ double)
-    n_weak = int(values.searchsorted(RESOLVED * values[-1]))
+    n_weak, n_faint = values.searchsorted(
+        [RESOLVED[cross.itemsize] * values[-1], STRONG * values[-1]]
+    )
     if n_weak > len(values) // 2 or (n_weak and len(cross) > len(values)):
         return nearest_orthogonal(double)
-    root = np.multiply(axes[:, n_weak:], values[n_weak:] ** -0.25, dtype=cross.dtype)
+    root = np.multiply(axes[:, n_faint:], values[n_faint:] ** -0.25, dtype=cross.dtype)
     polar = (cross @ (root @ root.T)).astype(np.float64, copy=False)
+    if n_faint > n_weak:
+        faint = axes[:, n_weak:n_faint]
+        polar += (double @ faint / np.sqrt(values[n_weak:n_faint])) @ faint.T
     if n_weak:
         weak = axes[:, :n_weak]
         free = np.random.default_rng(0).standard_normal(weak.shape)

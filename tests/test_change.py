@@ -10,8 +10,7 @@ from scipy.stats import ortho_group
 from sklearn import config_context
 from sklearn.base import clone
 
-from skprocrustes import EmbeddingSpace, ProcrustesAligner
-from skprocrustes._change import MeaningChangeDetector
+from skprocrustes import EmbeddingSpace, MeaningChangeDetector, ProcrustesAligner
 from skprocrustes.datasets import load_demo, make_aligned_spaces
 
 
