@@ -50,7 +50,7 @@ def _best_by_csls(
     order = np.argsort(theirs[0][:, -1])
     their_last, own_last = theirs[0][order, -1], own[0][:, -1]
     split = np.searchsorted(their_last, own_last)
-    infinity = np.float32([np.inf])
+    infinity = np.array([np.inf], np.float32)
     below = np.maximum.accumulate(np.r_[-infinity, their_last - penalty[order]])[split]
     above = own_last - np.minimum.accumulate(np.r_[infinity, penalty[order][::-1]])[::-1][split]
     unsure = np.flatnonzero(scores <= np.maximum(below, above))

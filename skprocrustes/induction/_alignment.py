@@ -60,8 +60,8 @@ class Alignment:
         pairs = np.vstack([without(self.links[1], words), induced, only(self.hints, words)])
         return replace(self, links=self.links | {1: pairs})
 
-    def project(self, maps: list, blend: bool = True) -> tuple[np.ndarray, np.ndarray]:
+    def project(self, maps: list) -> tuple[np.ndarray, np.ndarray]:
         """Return the source and target vocabularies in the shared space."""
         A, B = (project(maps[i], self.vocabularies[i].raw) for i in (0, 1))
         spaces = [vocabulary.space for vocabulary in self.vocabularies]
-        return A, blended(B, self.vocabularies[1].rows, self.blends if blend else (), spaces, maps)
+        return A, blended(B, self.vocabularies[1].rows, self.blends, spaces, maps)

@@ -12,6 +12,7 @@ from ._alignment import Alignment
 from ._linking import Link, Linker
 from ._matching import mutual_neighbours
 from ._pairs import extend, n_words
+from ._seeds import identical_pairs, numeral_pairs
 from ._self_learning import Outcome, Seed
 from ._support import Support, add_supports, learn_jointly
 from ._vocabulary import Vocabulary, fit_preprocessor
@@ -104,9 +105,16 @@ def _working_vocabularies(
 ) -> tuple[list[Vocabulary], dict[tuple[int, int], np.ndarray]]:
     """Return the vocabularies, and the given pairs as places in them."""
     size = max(WORKING_WORDS, recipe.linker.stage.n_words)
-    vocabularies = []
+    seeded, vocabularies = dict(given), []
+    if find := {"identical": identical_pairs, "numerals": numeral_pairs}.get(
+        recipe.linker.method or ""
+    ):
+        # As in the paper, these seeds come from the whole vocabularies.
+        for (a, b), pairs in given.items():
+            if not len(pairs) and spaces[a].has_spelling and spaces[b].has_spelling:
+                seeded[a, b] = find(spaces[a].words, spaces[b].words)
     for language, space in enumerate(spaces):
-        needed = [pairs[:, key.index(language)] for key, pairs in given.items() if language in key]
+        needed = [pairs[:, key.index(language)] for key, pairs in seeded.items() if language in key]
         preprocessor = fit_preprocessor(recipe.preprocessor, space)
         vocabularies.append(Vocabulary(space, preprocessor, size, np.concatenate(needed)))
     return vocabularies, {

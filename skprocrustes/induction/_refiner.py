@@ -7,13 +7,14 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from .._linalg import row_products, unit_rows, whitening
-from .._maps import AffineMap
+from .._maps import AffineMap, project
 from .._threads import thread_map
 from .._validation import check_integer, check_number
 from ._alignment import Alignment
 from ._pairs import hold_out, n_words, only, without
 
 FEWEST_WORDS = 300  # fewer cannot spare enough to stop by
+MOST_WORDS = 50_000  # the search for rivals is quadratic, and the steps see fewer pairs anyway
 CHECK_EVERY = 10
 
 
@@ -63,13 +64,14 @@ class ContrastiveRefiner(BaseEstimator):
     def refine(self, alignment: Alignment, maps: list, known: np.ndarray) -> list:
         """Return the tuned maps, given the pairs that are known rather than induced."""
         self._check_parameters()
-        kit, pairs = alignment.kit, alignment.links[1]
+        kit = alignment.kit
+        known, pairs = (p[(p < MOST_WORDS).all(axis=1)] for p in (known, alignment.links[1]))
         judges = known if n_words(known) >= FEWEST_WORDS else pairs
         held_out = hold_out(judges, self.validation_fraction, kit.random)
         if n_words(judges) < FEWEST_WORDS or not len(held_out):
             return maps
         pairs = np.vstack([known, pairs])  # known pairs count twice
-        A, B = alignment.project(alignment.maps(held_out), blend=False)
+        A, B = _project(alignment, alignment.maps(held_out))
         scores = {0: kit.reciprocal_rank((A, B), only(judges, held_out))}
         trial = self._descend(alignment, [A, B], without(pairs, held_out))
         for n_steps, turns in enumerate(islice(trial, self.max_iter), start=1):
@@ -81,7 +83,7 @@ class ContrastiveRefiner(BaseEstimator):
         n_steps = max(scores, key=scores.__getitem__)
         if not n_steps:
             return maps
-        descent = self._descend(alignment, [*alignment.project(maps, blend=False)], pairs)
+        descent = self._descend(alignment, _project(alignment, maps), pairs)
         turns = next(islice(descent, n_steps - 1, None))
         # A support language stands in for the target, or for whichever side is free to move.
         turns += [turns[alignment.anchor != 1]] * (len(maps) - 2)
@@ -118,6 +120,10 @@ class ContrastiveRefiner(BaseEstimator):
         check_number(self.temperature, "temperature", 1e-3)
         check_number(self.learning_rate, "learning_rate", 0)
         check_number(self.validation_fraction, "validation_fraction", 0.01, 0.9)
+
+
+def _project(alignment: Alignment, maps: list) -> list[np.ndarray]:
+    return [project(maps[s], alignment.vocabularies[s].raw[:MOST_WORDS]) for s in (0, 1)]
 
 
 def infonce_gradients(

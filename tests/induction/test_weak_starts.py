@@ -95,3 +95,9 @@ def test_unrelated_spaces_warn(n_pairs, kind):
 def test_hard_real_pairs_need_no_dictionary(real, language, seed, least):
     model = Inducer(real("en"), real(language), seed=seed, **MAPS_ALONE).fit()
     assert model.score(*real(f"{language}.test")) > least
+
+
+def test_identical_strings_come_from_the_whole_vocabularies(toy, monkeypatch):
+    monkeypatch.setattr("skprocrustes.induction._fitting.WORKING_WORDS", 100)
+    spaces = renamed(toy, toy.words[:300])
+    assert len(Inducer.from_paper(*spaces, max_rank=100, max_iter=0).fit().dictionary_) == 300
