@@ -1,6 +1,7 @@
 """Parameters that take either an object or the name of a default one."""
 
 from collections.abc import Callable, Mapping
+from copy import copy
 from typing import Any, ClassVar, Self
 
 from sklearn.base import BaseEstimator, clone
@@ -16,6 +17,13 @@ def make_part(value: Any, parameter: str, named: Mapping[str, Callable], method:
             f"got {value!r}."
         )
     return clone(value, safe=False)
+
+
+def clone_sharing(estimator: Any, *names: str) -> Any:
+    """Clone an estimator, but share these parameters with it, even if they are plain arrays."""
+    shell = copy(estimator).set_params(**dict.fromkeys(names))
+    twin = BaseEstimator.__sklearn_clone__(shell)
+    return twin.set_params(**{name: getattr(estimator, name) for name in names})
 
 
 class NamedPartsEstimator(BaseEstimator):

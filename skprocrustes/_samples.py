@@ -28,6 +28,8 @@ def as_words(items: Any, name: str) -> list[Any]:
     """List single words, also from a table with one column."""
     words = as_list(np.asarray(items, dtype=object) if hasattr(items, "iloc") else items, name)
     words = [w[0] if isinstance(w, list | tuple) and len(w) == 1 else w for w in words]
+    if words and all(isinstance(word, float | np.floating) for word in words):
+        raise ValueError(f"{name} looks like one vector. Vectors go in a 2-D array: pass [vector].")
     for word in words:
         if not isinstance(word, str) and np.iterable(word):
             raise ValueError(f"{name} must hold single words or float vectors, but has {word!r}.")
@@ -43,18 +45,25 @@ def as_word_lists(items: Any, name: str) -> list[list[Any]]:
         return [item] if isinstance(item, str) or not np.iterable(item) else as_list(item, name)
 
     items = np.asarray(items, dtype=object) if hasattr(items, "iloc") else items
-    return [listed(item) for item in as_list(items, name)]
+    lists = [listed(item) for item in as_list(items, name)]
+    if any(words and isinstance(words[0], list) for words in lists):
+        raise ValueError(f"{name} must hold words or lists of words, but is nested deeper.")
+    return lists
 
 
 def split_pairs(pairs: Any, name: str) -> tuple[list, list]:
     """Return the two sides of a list of pairs or of a mapping."""
     if isinstance(pairs, Mapping):
         return list(pairs), list(pairs.values())
+    if hasattr(pairs, "iloc") and pairs.ndim == 1 and pairs.index.inferred_type == "string":
+        return list(pairs.index), list(pairs)
     rows = as_list(np.asarray(pairs, dtype=object) if hasattr(pairs, "iloc") else pairs, name)
     if holds_vectors(pairs) or not all(
         isinstance(r, list | tuple | np.ndarray) and len(r) == 2 for r in rows
     ):
-        raise ValueError(f"Without y, {name} must be a list of (word, translation) pairs.")
+        raise ValueError(
+            f"{name} has no translations: expected a list of (word, translation) pairs."
+        )
     return [row[0] for row in rows], [row[1] for row in rows]
 
 

@@ -1,15 +1,16 @@
 """A vocabulary with its vectors."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from functools import cached_property, partial
 from itertools import islice, pairwise
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from sklearn.utils import check_array
 
-from ._validation import as_list, check_finite_rows, check_same_length
+from ._validation import FLOATS, as_list, check_finite_rows, check_same_length
 
 
 class EmbeddingSpace:
@@ -21,8 +22,9 @@ class EmbeddingSpace:
         Finite numbers. A float array or memory map is neither copied nor converted, so do not
         write to it afterwards.
     words : sequence of str or int, optional
-        A distinct label for each row. Without it, row numbers are the words.
-    counts : array-like of shape (n_words,), optional
+        A distinct label for each row. Without it, a data frame's index or else the row
+        numbers are the words.
+    counts : array-like of shape (n_words,) or mapping, optional
         How often each word occurs. Without it, the rows are taken to be in frequency order.
     ordered : bool, default=True
         Pass ``False`` when the order of the rows means nothing, as in a document store. A fixed
@@ -41,12 +43,15 @@ class EmbeddingSpace:
 
     def __init__(
         self,
-        vectors: ArrayLike,
+        vectors: Any,
         words: Iterable[Any] | None = None,
         *,
         counts: ArrayLike | None = None,
         ordered: bool = True,
     ) -> None:
+        if hasattr(vectors, "iloc"):
+            words = vectors.index if words is None else words
+            vectors = check_array(vectors, dtype=FLOATS, input_name="vectors")
         self._vectors = _read_only(_check_vectors(vectors))
         self._ordered = ordered
         self._words = _read_only(np.arange(len(self)) if words is None else _label_array(words))
@@ -56,6 +61,8 @@ class EmbeddingSpace:
             raise ValueError(f"words must be distinct, but {repeated!r} is repeated.")
         self._counts = None
         if counts is not None:
+            if isinstance(counts, Mapping):
+                counts = [counts.get(word, 0) for word in self]
             self._counts = _read_only(np.array(counts, dtype=np.float64).ravel())
             check_same_length(vectors=self._vectors, counts=self._counts)
             check_finite_rows(self._counts[:, None], "counts")
@@ -98,10 +105,14 @@ class EmbeddingSpace:
         """Return each word's row, or -1.
 
         Unless ``exact``, a missing word is tried with its accents composed or decomposed, and
-        then in any letter case, where the most frequent spelling wins.
+        then in any letter case, where the most frequent spelling wins. Where the words are
+        strings, a list of integers is one of row numbers.
         """
+        words = as_list(words, "words")
+        if self.has_spelling and all(isinstance(word, int | np.integer) for word in words):
+            return np.array([row if 0 <= row < len(self) else -1 for row in words], dtype=np.intp)
         find = (lambda word: self._row_of.get(word, -1)) if exact else self._find
-        return np.array([find(word) for word in as_list(words, "words")], dtype=np.intp)
+        return np.array([find(word) for word in words], dtype=np.intp)
 
     def _find(self, word: Any) -> int:
         row = self._row_of.get(word, -1)
@@ -173,7 +184,7 @@ def as_space(space: Any) -> EmbeddingSpace:
         return space
     if hasattr(space, "index_to_key"):
         return EmbeddingSpace(space.vectors, space.index_to_key)
-    return EmbeddingSpace(space, space.index if hasattr(space, "iloc") else None)
+    return EmbeddingSpace(space)
 
 
 def _check_vectors(vectors: ArrayLike) -> np.ndarray:

@@ -51,6 +51,8 @@ def as_list(items: Iterable[Any], name: str) -> list[Any]:
     """List the items as Python objects. A bare string would be read letter by letter."""
     if isinstance(items, str | bytes) or not np.iterable(items):
         raise ValueError(f"{name} must be a list, not a single value: pass [{items!r}].")
+    if isinstance(items, set | frozenset):
+        raise ValueError(f"{name} must be a list, not a set, whose order is arbitrary.")
     return items.tolist() if hasattr(items, "tolist") else list(items)
 
 

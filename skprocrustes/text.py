@@ -2,7 +2,6 @@
 
 import warnings
 from collections.abc import Callable, Iterable
-from copy import copy
 from typing import Any, Self
 
 import numpy as np
@@ -13,6 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from ._linalg import unit_rows
 from ._maps import aligned_names
+from ._parts import clone_sharing
 from ._space import EmbeddingSpace, as_space
 from ._validation import as_list, check_number, check_option, widened
 from .parallel._tokens import tokenize
@@ -50,7 +50,7 @@ def _shared_vectors(inducer: Any, words: np.ndarray, language: Any, pivot: Any) 
     if source == target:
         return np.asarray(inducer.transform(words, source=source))
     scores, found = inducer.kneighbors(words, N_TRANSLATIONS, source=source, target=target)
-    if inducer._retriever.reranks(source, target):
+    if inducer.reranks_ and (source, target) == (0, 1):
         shares = softmax(np.log(scores + 1e-30), axis=1)
     else:
         shares = softmax(SHARPNESS * scores, axis=1)
@@ -234,9 +234,7 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
         return counts, np.fromiter(column_of, object)
 
     def __sklearn_clone__(self) -> Self:
-        shell = copy(self).set_params(embeddings=None)
-        twin = super(EmbeddingVectorizer, shell).__sklearn_clone__()
-        return twin.set_params(embeddings=self.embeddings)
+        return clone_sharing(self, "embeddings")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -36,6 +36,7 @@ def test_integers_are_labels_or_else_row_numbers():
 
 
 def test_frequency_order(demo):
+    assert EmbeddingSpace(np.eye(2), ["a", "b"], counts={"b": 3}).most_frequent(1) == [1]
     assert_array_equal(EmbeddingSpace(np.eye(3), counts=[1, 9, 5]).most_frequent(2), [1, 2])
     words, vectors = demo.target.words, demo.target.vectors
     assert EmbeddingSpace(vectors, words).ordered
@@ -61,7 +62,9 @@ def test_pickles_hold_no_caches(toy):
 
 
 def test_a_data_frame_gives_its_index_as_words():
-    assert_array_equal(as_space(pd.DataFrame(np.eye(2), index=["a", "b"]))["b"], [0, 1])
+    assert_array_equal(
+        as_space(pd.DataFrame(np.eye(2), index=["a", "b"]).convert_dtypes())["b"], [0, 1]
+    )
 
 
 @pytest.mark.parametrize(
@@ -72,6 +75,7 @@ def test_a_data_frame_gives_its_index_as_words():
         ((np.eye(2), ["a", "a"]), "'a' is repeated"),
         ((np.eye(2), ["a", None]), "all strings or all integers"),
         ((np.eye(2), "ab"), "not a single value"),
+        ((np.eye(2), {"a", "b"}), "not a set"),
         (("en.vec",), "read_embeddings"),
     ],
 )

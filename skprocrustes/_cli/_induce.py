@@ -22,7 +22,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     check_files([arguments.model], [arguments.output])
     model = read_model(arguments)
-    if not model._retriever.reranks(0, 1):
+    if not model.reranks_:
         deliver_pairs(arguments, _fitted_pairs(model, arguments))
         return
     progress(arguments, "Translating the source vocabulary")

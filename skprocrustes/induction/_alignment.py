@@ -1,15 +1,15 @@
 """A finished dictionary, from which maps can be fitted with any words held out."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from .._maps import ChainedMap, apply, project
 from .._procrustes import ProcrustesAligner
-from ._anchor import anchor_maps
+from ._anchor import anchor_maps, rigid_map
 from ._blend import Blend, blended
 from ._matching import mutual_neighbours
-from ._pairs import join, only, without
+from ._pairs import hold_out, join, n_words, only, without
 from ._toolkit import Toolkit
 from ._vocabulary import Vocabulary
 
@@ -25,10 +25,11 @@ class Alignment:
     links: dict[int, np.ndarray]  # source pairs of the languages that are fitted together
     max_rank: int
     hints: np.ndarray
-    anchor: int | None = None
-    partial: bool = True
-    bystanders: dict[int, list] = field(default_factory=dict)  # the others' two-way maps
+    bystanders: dict[int, list]  # for each other language, its two-way maps with the source
+    partial: bool = False
     blends: tuple[Blend, ...] = ()
+    anchor: int | None = None
+    is_rigid: bool = False
 
     def maps(self, held_out: np.ndarray = NO_WORDS) -> list[ChainedMap]:
         """Return every language's map of its own vectors, fitted without these source words."""
@@ -46,7 +47,29 @@ class Alignment:
         ordered = [maps[language] for language in sorted(maps)]
         if self.anchor is None:
             return ordered
-        return anchor_maps(ordered, self.vocabularies, self.anchor)
+        anchored = anchor_maps(ordered, self.vocabularies, self.anchor)
+        if self.is_rigid:
+            pairs = without(self.links[1], held_out)
+            anchored[1 - self.anchor] = rigid_map(self.vocabularies, pairs, self.anchor)
+        return anchored
+
+    def anchored(self, anchor: int, known: np.ndarray) -> "Alignment":
+        """Choose on held-out pairs between the converted maps and a rigid one.
+
+        Normalising loses lengths and the mean, which narrow or exactly congruent spaces need.
+        """
+        judges = known if n_words(known) >= 100 else self.links[1]
+        held_out = hold_out(judges, 0.25, self.kit.random)
+        options = [replace(self, anchor=anchor, is_rigid=rigid) for rigid in (True, False)]
+        if not len(held_out):
+            return options[0]
+
+        def merit(option: Alignment) -> float:
+            return self.kit.reciprocal_rank(
+                option.project(option.maps(held_out)), only(judges, held_out)
+            )
+
+        return max(options, key=merit)
 
     def unseen(self, words: np.ndarray) -> "Alignment":
         """Return the alignment as if the seed had lacked these words.
@@ -59,6 +82,10 @@ class Alignment:
         )
         pairs = np.vstack([without(self.links[1], words), induced, only(self.hints, words)])
         return replace(self, links=self.links | {1: pairs})
+
+    def as_rows(self, pairs: np.ndarray) -> np.ndarray:
+        """Turn places in the source and target vocabularies into rows of their spaces."""
+        return np.column_stack([self.vocabularies[s].rows[pairs[:, s]] for s in (0, 1)])
 
     def project(self, maps: list) -> tuple[np.ndarray, np.ndarray]:
         """Return the source and target vocabularies in the shared space."""

@@ -24,7 +24,7 @@ def anchor_maps(maps: list[ChainedMap], vocabularies: list[Vocabulary], anchor: 
     mean = directions.mean(axis=0)
     turn = turn - np.outer(turn @ mean, mean) / (mean @ mean + 0.01)
     anchored = []
-    for position, (its_map, vocabulary) in enumerate(zip(maps, vocabularies, strict=True)):
+    for position, (its_map, vocabulary) in enumerate(zip(maps, vocabularies, strict=False)):
         if position == anchor:
             anchored.append(ChainedMap([], stored.shape[1]))
         else:
@@ -35,3 +35,10 @@ def anchor_maps(maps: list[ChainedMap], vocabularies: list[Vocabulary], anchor: 
 
 def _mean_length(vectors: np.ndarray) -> float:
     return float(np.linalg.norm(vectors, axis=1).mean())
+
+
+def rigid_map(vocabularies: list[Vocabulary], pairs: np.ndarray, anchor: int) -> ChainedMap:
+    """Turn, scale and shift the other side's own vectors onto the anchor's."""
+    moved, fixed = (vocabularies[side].raw[pairs[:, side]] for side in (1 - anchor, anchor))
+    aligner = ProcrustesAligner(scale=True).fit(moved, fixed)
+    return ChainedMap(aligner.maps_[:1], moved.shape[1])

@@ -11,7 +11,6 @@ import numpy as np
 from .._consistency import neighbourhood_overlap, split_half_recall
 from .._linalg import unit_rows
 from .._maps import project
-from .._procrustes import ProcrustesAligner
 from ._matching import mutual_neighbours
 from ._pairs import hold_out, n_words, only, without
 from ._seeds import cognate_pairs, if_informative
@@ -30,11 +29,12 @@ def has_taken(
     spaces, n_given = [source.vectors, target.vectors], n_words(seed.given)
     if min(map(len, spaces)) < FEWEST_WORDS or is_self_evident(kit, spaces, outcome.maps):
         return True
-    # A short dictionary holds the most frequent words, which are the easiest.
-    if n_given >= 15 and _recall(kit, spaces, seed.given, seed.given) > min(
-        0.1 + 50 / n_given, 0.8
-    ):
-        return True
+    if n_given >= 6:
+        # A short dictionary holds the most frequent words, which are the easiest. In a sparse
+        # cloud, though, it is the only evidence to be had.
+        bar = 0.65 if n_given < 50 else min(0.1 + 50 / n_given, 0.4)
+        if _recall(kit, spaces, seed.given, seed.given) > (bar / 2 if is_sparse(spaces) else bar):
+            return True
     if not (source.space.has_spelling and target.space.has_spelling):
         return False
     cognates = if_informative(cognate_pairs(source.spelling, target.spelling), *spaces)
@@ -47,7 +47,7 @@ def has_taken(
 
 def is_self_evident(kit: Toolkit, spaces: list[np.ndarray], maps: list) -> bool:
     """Say whether the maps' pairs are more consistent than those grown from a nonsense seed."""
-    kit = replace(kit, aligner=ProcrustesAligner(center=False), random=np.random.RandomState(0))
+    kit = replace(kit.orthogonal(), random=np.random.RandomState(0))
     X, Y = (unit_rows(space[:N_WORDS].astype(np.float32)) for space in spaces)
     found, _ = mutual_neighbours(kit, *(project(maps[s], spaces[s][:N_WORDS]) for s in (0, 1)))
     nonsense = np.column_stack([kit.random.randint(len(Z), size=100) for Z in (X, Y)])
@@ -59,8 +59,17 @@ def is_self_evident(kit: Toolkit, spaces: list[np.ndarray], maps: list) -> bool:
         )
         for pairs in (found, by_chance)
     )
-    bar = min(1.45 * chance_recall, 1 - 0.5 * (1 - chance_recall))
-    return overlap > min(1.5 * chance_overlap, 0.9) and recall >= bar
+    return overlap > _well_above(chance_overlap, 0.3) and recall >= _well_above(chance_recall, 0.5)
+
+
+def is_sparse(spaces: list[np.ndarray]) -> bool:
+    """Say whether there are too few words for their arrangement to pin a map down."""
+    return min(map(len, spaces)) < 8 * min(space.shape[1] for space in spaces)
+
+
+def _well_above(chance: float, share_of_room: float) -> float:
+    """In few dimensions chance itself is high, and only the room above it counts."""
+    return min(1.45 * chance, chance + share_of_room * (1 - chance))
 
 
 def _recall(

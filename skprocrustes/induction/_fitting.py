@@ -11,7 +11,7 @@ from .._space import EmbeddingSpace
 from ._alignment import Alignment
 from ._linking import Link, Linker
 from ._matching import mutual_neighbours
-from ._pairs import extend, n_words
+from ._pairs import Given, extend, n_words
 from ._seeds import identical_pairs, numeral_pairs
 from ._self_learning import Outcome, Seed
 from ._support import Support, add_supports, learn_jointly
@@ -41,68 +41,58 @@ class Result:
     outcome: Outcome
 
 
-def fit_spaces(
-    recipe: Recipe,
-    spaces: list[EmbeddingSpace],
-    given: dict[tuple[int, int], np.ndarray],
-    induce: bool,
-) -> Result:
-    """Align the spaces, from the rows that the user `given` for pairs of languages."""
-    linker, kit = recipe.linker, recipe.linker.kit
+def fit_spaces(recipe: Recipe, spaces: list[EmbeddingSpace], given: Given, induce: bool) -> Result:
+    """Align the spaces. Unless `induce`, they are paired row by row and nothing is added."""
     vocabularies, given = _working_vocabularies(recipe, spaces, given)
-    source, target = vocabularies[:2]
-    bystanders: dict[int, list] = {}
-    if not induce:
-        pairs = given[0, 1]
-        main = Link(
-            Seed(pairs, pairs), Outcome([], [pairs], [], np.nan, [(np.nan, len(pairs))]), True
-        )
-    elif recipe.supports and recipe.supports[0].joint_epochs:
-        main, bystanders = learn_jointly(
-            linker, vocabularies, given, recipe.supports[0].joint_epochs
-        )
-    else:
-        main = linker.link(source, target, given[0, 1])
-    links = dict(enumerate(main.outcome.fitted_on, start=1))
-    alignment = Alignment(
-        kit,
-        vocabularies,
-        links,
-        linker.stage.n_words,
-        main.seed.hints,
-        recipe.anchor,
-        False,
-        bystanders,
-    )
-    if recipe.supports and not recipe.supports[0].joint_epochs:
-        alignment = add_supports(alignment, linker, main, recipe.supports, given)
-    has_taken = main.has_taken or bool(alignment.blends)
-    if not has_taken:
+    main, alignment = _align(recipe, vocabularies, given, induce)
+    if not (main.has_taken or alignment.blends):
         warnings.warn(_advice(main.seed, recipe), ConvergenceWarning, stacklevel=3)
 
-    maps = unrefined = alignment.maps()
+    maps, reranker = alignment.maps(), recipe.reranker
     if recipe.refiner is not None:
         maps = recipe.refiner.refine(alignment, maps, main.seed.known)
-    reranker = (
-        None if recipe.reranker is None else recipe.reranker.learn(alignment, maps, given[0, 1])
-    )
+    if reranker is not None:
+        reranker = reranker.learn(alignment, maps, given[0, 1])
 
-    if not (induce and linker.stage.max_epochs):
+    if not (induce and recipe.linker.stage.max_epochs):
         pairs = main.seed.start
-    elif maps is unrefined and not alignment.blends:
+    elif recipe.refiner is None and not alignment.blends:
         pairs = main.outcome.induced[0]
     else:
-        pairs, _ = mutual_neighbours(
-            kit, *(Z[: linker.stage.n_words] for Z in alignment.project(maps))
-        )
-    pairs = extend(given[0, 1], pairs if len(pairs) or len(given[0, 1]) else main.seed.start)
-    rows = np.column_stack([source.rows[pairs[:, 0]], target.rows[pairs[:, 1]]])
-    return Result(alignment, maps, reranker, rows, main.outcome)
+        A, B = (vectors[: alignment.max_rank] for vectors in alignment.project(maps))
+        pairs, _ = mutual_neighbours(alignment.kit, A, B)
+    return Result(
+        alignment, maps, reranker, alignment.as_rows(extend(given[0, 1], pairs)), main.outcome
+    )
+
+
+def _align(
+    recipe: Recipe, vocabularies: list[Vocabulary], given: Given, induce: bool
+) -> tuple[Link, Alignment]:
+    linker, pairs = recipe.linker, given[0, 1]
+    joint_epochs = recipe.supports[0].joint_epochs if recipe.supports else 0
+    bystanders: dict[int, list] = {}
+    if not induce:
+        outcome = Outcome([], [pairs], [], np.nan, [(np.nan, len(pairs))])
+        main = Link(Seed(pairs, pairs), outcome, has_taken=True)
+    elif joint_epochs:
+        main, bystanders = learn_jointly(linker, vocabularies, given, joint_epochs)
+    else:
+        main = linker.link(vocabularies[0], vocabularies[1], pairs)
+    links = dict(enumerate(main.outcome.fitted_on, start=1))
+    alignment = Alignment(
+        linker.kit, vocabularies, links, linker.stage.n_words, main.seed.hints, bystanders
+    )
+    if recipe.anchor is not None:
+        alignment = alignment.anchored(recipe.anchor, main.seed.known)
+    if recipe.supports and not joint_epochs:
+        alignment = add_supports(alignment, linker, main, recipe.supports, given)
+    return main, alignment
 
 
 def _working_vocabularies(
-    recipe: Recipe, spaces: list[EmbeddingSpace], given: dict[tuple[int, int], np.ndarray]
-) -> tuple[list[Vocabulary], dict[tuple[int, int], np.ndarray]]:
+    recipe: Recipe, spaces: list[EmbeddingSpace], given: Given
+) -> tuple[list[Vocabulary], Given]:
     """Return the vocabularies, and the given pairs as places in them."""
     size = max(WORKING_WORDS, recipe.linker.stage.n_words)
     seeded, vocabularies = dict(given), []

@@ -34,9 +34,9 @@ def given_pairs(
 
 
 def support_pairs(dictionary: Any, language: EmbeddingSpace, support: EmbeddingSpace) -> np.ndarray:
-    # `read_dictionary` returns a tuple of words and translations; other forms list pairs.
+    # A tuple holds words and their translations, as from `read_dictionary`; a list holds pairs.
     is_split = isinstance(dictionary, tuple) and len(dictionary) == 2
-    X, y = dictionary if is_split and not isinstance(dictionary[0], tuple) else (dictionary, None)
+    X, y = dictionary if is_split else (dictionary, None)
     return given_pairs(X, y, language, support, "A support's dictionary")[0]
 
 

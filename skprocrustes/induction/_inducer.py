@@ -10,7 +10,7 @@ from sklearn.utils import check_random_state
 from .._base import check_paired
 from .._generalized import GeneralizedProcrustesAligner
 from .._normalizer import EmbeddingNormalizer
-from .._parts import make_part
+from .._parts import clone_sharing, make_part
 from .._procrustes import ProcrustesAligner
 from .._ranker import make_metric
 from .._space import EmbeddingSpace, as_space
@@ -53,7 +53,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         Fitted on each whole space. ``"auto"`` is :class:`EmbeddingNormalizer`.
     aligner : aligner or "auto", default="auto"
         ``"auto"`` is a re-weighting :class:`GeneralizedProcrustesAligner`, or plain Procrustes
-        while there are fewer than four pairs for each dimension.
+        while there are fewer than four pairs for each dimension, or if both clouds are round.
     schedule : StochasticSchedule, "auto" or None, default="auto"
         The warm-up. ``"auto"`` skips it for a strong seed.
     refiner : ContrastiveRefiner, "auto" or None, default="auto"
@@ -299,11 +299,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         )
 
     def __sklearn_clone__(self) -> Self:
-        """Share the spaces, even plain arrays, rather than copy them."""
-        spaces = {name: getattr(self, name) for name in ("source", "target", "support")}
-        shell = copy(self).set_params(**dict.fromkeys(spaces))
-        twin = super(BootstrapDictionaryInducer, shell).__sklearn_clone__()
-        return twin.set_params(**spaces)
+        return clone_sharing(self, "source", "target", "support")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

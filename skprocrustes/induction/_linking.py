@@ -1,13 +1,13 @@
 """Align two vocabularies from whatever is known: find a seed, warm up, and self-learn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ._diagnosis import has_taken, is_self_evident
+from ._diagnosis import has_taken, is_self_evident, is_sparse
 from ._pairs import NO_PAIRS, distinct, extend, n_words
 from ._seeds import cognate_pairs, identical_pairs, if_informative, numeral_pairs
 from ._self_learning import Outcome, Seed, Stage, self_learn
@@ -38,10 +38,9 @@ class Linker:
     stage: Stage
 
     def link(self, source: Vocabulary, target: Vocabulary, given: np.ndarray) -> Link:
-        """Try each seed in turn until the alignment takes; else return the first attempt."""
-        attempts = []
+        """Try each seed in turn until the alignment takes."""
+        spaces, attempts = [source.vectors, target.vectors], []
         for seed in self._seeds(source, target, given):
-            spaces = [source.vectors, target.vectors]
             self.kit.progress.set_description("warming up")
             seed = seed._replace(start=self._start(source, target, seed))
             cognates, seed = seed.hints, self._weaned(spaces, seed)
@@ -49,9 +48,14 @@ class Linker:
             outcome = self_learn(self.kit, spaces, [seed], self.stage)
             verdict = has_taken(self.kit, source, target, seed, outcome)
             attempts.append(Link(seed, outcome, verdict, cognates))
-            if attempts[-1].has_taken or not self.stage.max_epochs:
+            if verdict or not self.stage.max_epochs:
                 return attempts[-1]
-        return attempts[0]  # the criterion cannot rank failures, and the first had most to go on
+        # The criterion cannot rank failures, so keep the one that strays least from what is known.
+        first = attempts[0]
+        if self.schedule is None or not len(first.seed.known):
+            return first
+        seed = first.seed._replace(start=first.seed.known)
+        return first._replace(seed=seed, outcome=self_learn(self.kit, spaces, [seed], self.stage))
 
     def first_seed(self, source: Vocabulary, target: Vocabulary, given: np.ndarray) -> Seed:
         """Return the seed that is tried first, warmed up if need be."""
@@ -68,13 +72,13 @@ class Linker:
         elif self.method == "unsupervised":
             yield Seed(NO_PAIRS)
         elif self.method is None:
-            raise ValueError('seed=None needs a dictionary: pass one to fit, or use seed="auto".')
+            raise ValueError('seed=None needs a dictionary: give one, or use seed="auto".')
         else:
             pairs = _spelled_alike(self.method, source, target) if spelled else NO_PAIRS
             if not len(pairs):
                 raise ValueError(
                     f'seed="{self.method}" found no pair of words in the two vocabularies. '
-                    'Pass a dictionary to fit, or use seed="auto".'
+                    'Give a dictionary, or use seed="auto".'
                 )
             yield Seed(pairs, hints=pairs if self.method == "cognates" else NO_PAIRS)
 
@@ -102,16 +106,24 @@ class Linker:
         if len(seed.start):
             if self.schedule is None or not (self.always_warm_up or self._is_weak(spaces, seed)):
                 return seed.start
-            starts: Any = [seed.start]
-        else:
-            ordered = source.space.ordered and target.space.ordered
-            guesses = unsupervised_starts(self.kit, source.vectors, target.vectors, ordered)
-            starts = map(seed.complete, guesses)
-            if self.schedule is None:
-                trial = Stage(self.stage.n_words, 0, None, 0)
-                runs = (self_learn(self.kit, spaces, [Seed(s)], trial) for s in islice(starts, 3))
-                return seed.complete(max(runs, key=lambda run: run.criterion).induced[0])
+            warmed = self.schedule.warm_up(self.kit, spaces, seed, [seed.start])
+            return self._best_start(spaces, seed, [warmed, seed.start])
+        ordered = source.space.ordered and target.space.ordered
+        starts = map(
+            seed.complete, unsupervised_starts(self.kit, source.vectors, target.vectors, ordered)
+        )
+        if self.schedule is None:
+            return self._best_start(spaces, seed, islice(starts, 3))
         return self.schedule.warm_up(self.kit, spaces, seed, starts)
+
+    def _best_start(
+        self, spaces: list[np.ndarray], seed: Seed, starts: Iterable[np.ndarray]
+    ) -> np.ndarray:
+        """Return the start from which a short run of the paper's loop ends highest."""
+        kit, trial = self.kit.orthogonal(), Stage(3000, 5, None, 0)
+        return max(
+            starts, key=lambda s: self_learn(kit, spaces, [seed._replace(start=s)], trial).criterion
+        )
 
     def _weaned(self, spaces: list[np.ndarray], seed: Seed) -> Seed:
         """Let go of the cognates if the alignment stands without: they include false friends."""
@@ -123,7 +135,8 @@ class Linker:
 
     def _is_weak(self, spaces: list[np.ndarray], seed: Seed) -> bool:
         """A seed is strong if it is large, or if it already pairs off most frequent words."""
-        if n_words(seed.known) >= STRONG_SEED:
+        # In a sparse cloud a map fits any pairs, so the warm-up's noise would stay for good.
+        if n_words(seed.known) >= STRONG_SEED or is_sparse(spaces):
             return False
         n_frequent = min(2000, *map(len, spaces))
         trial = self_learn(self.kit, spaces, [seed], Stage(n_frequent, 0, None, 0))

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+Given = dict[tuple[int, int], np.ndarray]  # the user's pairs, for pairs of languages
 UNKNOWN = -1
 NO_PAIRS = np.empty((0, 2), np.intp)
 

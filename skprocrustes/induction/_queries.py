@@ -36,6 +36,7 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
     __metadata_request__transform = {"source": "$UNUSED$"}
     __metadata_request__predict = {"source": "$UNUSED$", "target": "$UNUSED$"}
     __metadata_request__score = {"source": "$UNUSED$", "target": "$UNUSED$"}
+    fit: Any
     n_jobs: int | None
     _retriever: Retriever
     _names: list
@@ -86,6 +87,19 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         with own_threads(self.n_jobs):
             return map_rows(lambda rows: apply(self.maps_[source], rows), queries)
 
+    def fit_transform(self, X: Any = None, y: Any = None) -> np.ndarray:
+        """Fit, and return the mapped source words of the dictionary, or all if there is none."""
+        self.fit(X, y)
+        if y is None:
+            X = self.space("source").words if X is None else split_pairs(X, "X")[0]
+        return self.transform(X)
+
+    @property
+    def reranks_(self) -> bool:
+        """Whether the scores from source to target are a reranker's probabilities."""
+        check_is_fitted(self)
+        return self._retriever.reranks(0, 1)
+
     def score(
         self,
         X: Any,
@@ -104,6 +118,7 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
             return self._score_vectors(X, y, sample_weight)
         if y is None:
             X, y = split_pairs(X, "X")
+        X = X if holds_vectors(X) else as_words(X, "X")
         queries = self._read_queries(X, source)
         samples, answers, n_samples = translation_rows(y, self._retriever.spaces[target])
         check_same_length(X=queries, y=range(n_samples))
@@ -111,7 +126,7 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
             raise ValueError("There are no words to score.")
         if queries.ndim == 1:
             group_of: dict[Any, int] = {}
-            groups = np.array([group_of.setdefault(w, len(group_of)) for w in as_words(X, "X")])
+            groups = np.array([group_of.setdefault(w, len(group_of)) for w in X])
         else:
             groups = distinct_rows(queries)[1]
         first = np.unique(groups, return_index=True)[1]
@@ -150,7 +165,7 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         check_number(min_confidence, "min_confidence", 0, 1)
         if max_words is not None:
             check_integer(max_words, "max_words", 1)
-        if not self._retriever.reranks(0, 1):
+        if not self.reranks_:
             raise ValueError(
                 "Confidences come from the reranker, which is off or had under 200 pairs to learn "
                 "from. Use dictionary_ or kneighbors instead."

@@ -12,9 +12,9 @@ from .._threads import thread_map
 from .._validation import check_integer, check_number
 from ._alignment import Alignment
 from ._pairs import hold_out, n_words, only, without
+from ._toolkit import MOST_WORDS
 
 FEWEST_WORDS = 300  # fewer cannot spare enough to stop by
-MOST_WORDS = 50_000  # the search for rivals is quadratic, and the steps see fewer pairs anyway
 CHECK_EVERY = 10
 
 

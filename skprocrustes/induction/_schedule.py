@@ -1,14 +1,12 @@
 """The stochastic warm-up that lets a weak seed grow."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
 from .._linalg import principal_axes
-from .._procrustes import ProcrustesAligner
 from .._validation import check_integer, check_number
 from ._matching import mutual_neighbours, sampled_neighbours
 from ._pairs import distinct
@@ -29,8 +27,8 @@ class StochasticSchedule(BaseEstimator):
     stages : sequence of (int, float, int)
         For each stage: the words on each side, the greed, and the most passes.
     n_iter_no_change : int, default=20
-        End the first stage after this many passes without a gain. Later stages wait a fifth
-        as long.
+        End the first stage after this many passes without a gain. Middle stages wait a fifth
+        as long. The last of several runs in full, and with the inducer's own aligner.
     tol : float, default=0.001
         The least rise of the mean cosine that is a gain.
 
@@ -46,7 +44,7 @@ class StochasticSchedule(BaseEstimator):
         stages: Sequence[tuple[int, float, int]] = (
             (2000, 0.2, 200),
             (4000, 0.2, 60),
-            (8000, 0.5, 6),
+            (6000, 0.3, 20),
         ),
         n_iter_no_change: int = 20,
         tol: float = 1e-3,
@@ -60,11 +58,12 @@ class StochasticSchedule(BaseEstimator):
     ) -> np.ndarray:
         """Run the first stage from each start, and the others from the best; return its pairs."""
         first, *later = self._stages()
-        kit = replace(kit, aligner=ProcrustesAligner(center=False))
         spaces = [_narrowed(space) for space in spaces]
 
-        def run(stage: Stage, start: np.ndarray) -> Outcome:
-            return self_learn(kit, spaces, [seed._replace(start=start)], stage)
+        def run(stage: Stage, start: np.ndarray, is_last: bool = False) -> Outcome:
+            return self_learn(
+                kit if is_last else kit.orthogonal(), spaces, [seed._replace(start=start)], stage
+            )
 
         runs: list[Outcome] = []
         for start in starts:
@@ -74,11 +73,13 @@ class StochasticSchedule(BaseEstimator):
             if any(_overlap(runs[-1].induced[0], other.induced[0]) > 0.4 for other in runs[:-1]):
                 break
         pairs = max(runs, key=lambda outcome: outcome.criterion).fitted_on[0]
-        for stage in later:
+        for stage in later[:-1]:
             pairs = seed.complete(run(stage, pairs).induced[0])
-        # Sampled pairs are too noisy for whitening, so hand over the mutual ones.
+        if later:
+            pairs = seed.complete(run(later[-1]._replace(patience=None), pairs, True).induced[0])
+        # Hand over mutual pairs, which are cleaner than sampled ones.
         last = (later or [first])[-1]._replace(max_epochs=0, match=mutual_neighbours)
-        return distinct(seed.complete(run(last, pairs).induced[0]))
+        return distinct(seed.complete(run(last, pairs, bool(later)).induced[0]))
 
     def _stages(self) -> list[Stage]:
         check_integer(self.n_iter_no_change, "n_iter_no_change", 1)

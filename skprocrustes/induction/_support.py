@@ -1,6 +1,7 @@
 """Support languages: a third space that helps a weak target."""
 
 import warnings
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,13 +10,14 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator
 
 from .._maps import project
+from .._parts import clone_sharing
 from .._ranker import Ranker
 from .._validation import check_integer, check_number
 from ._alignment import Alignment
 from ._blend import Blend
 from ._diagnosis import has_taken
 from ._linking import Link, Linker
-from ._pairs import NO_PAIRS, distinct, extend, hold_out, join, n_words, only
+from ._pairs import NO_PAIRS, Given, distinct, extend, hold_out, join, n_words, only, without
 from ._self_learning import self_learn
 from ._vocabulary import Vocabulary
 
@@ -70,7 +72,7 @@ class Support(BaseEstimator):
         self.joint_epochs = joint_epochs
 
     def __sklearn_clone__(self) -> "Support":
-        return type(self)(**self.get_params(deep=False))  # shares the space
+        return clone_sharing(self, "space")
 
 
 def check_supports(support: Any) -> list[Support]:
@@ -89,7 +91,7 @@ def check_supports(support: Any) -> list[Support]:
 def learn_jointly(
     linker: Linker,
     vocabularies: list[Vocabulary],
-    given: dict[tuple[int, int], np.ndarray],
+    given: Given,
     n_epochs: int,
 ) -> tuple[Link, dict[int, list]]:
     """Run MGPA, then two-way epochs (MGPA+) if any are left.
@@ -98,7 +100,14 @@ def learn_jointly(
     """
     kit, stage, source = linker.kit, linker.stage, vocabularies[0]
     spaces = [vocabulary.vectors for vocabulary in vocabularies]
-    seeds = [linker.first_seed(source, vocabularies[i], given[0, i]) for i in range(1, len(spaces))]
+    seeds = [linker.first_seed(source, vocabularies[1], given[0, 1])]
+    for i in range(2, len(spaces)):
+        try:
+            seeds.append(linker.first_seed(source, vocabularies[i], given[0, i]))
+        except ValueError as error:
+            raise ValueError(
+                f"Support language {i} needs Support(dictionary=...): {error}"
+            ) from None
     if not len(join([seed.start for seed in seeds], partial=False)):
         raise ValueError("No source word has a seed translation in every language.")
     joint_stage = stage._replace(max_epochs=min(n_epochs, stage.max_epochs), patience=None)
@@ -124,10 +133,10 @@ def add_supports(
     linker: Linker,
     main: Link,
     supports: list[Support],
-    given: dict[tuple[int, int], np.ndarray],
+    given: Given,
 ) -> Alignment:
     """Link each support language to both others, and keep it where that helps."""
-    vocabularies = alignment.vocabularies
+    vocabularies, linker = alignment.vocabularies, replace(linker, method="auto")
     to_source = {
         language: linker.link(vocabularies[0], vocabularies[language], given[0, language])
         for language in range(2, len(vocabularies))
@@ -137,12 +146,16 @@ def add_supports(
     )
     for (language, link), support in zip(to_source.items(), supports, strict=True):
         pair = vocabularies[1], vocabularies[language]
-        to_target = linker.link(*pair, given[1, language]) if link.has_taken else link
+        listed = given[1, language]
+        implied = join([given[0, 1], given[0, language]], partial=False)[:, 1:]
+        to_target = (
+            linker.link(*pair, distinct(extend(listed, implied))) if link.has_taken else link
+        )
         if not to_target.has_taken:
             warnings.warn(
                 f"Support language {support.name or language!r} is not used, as it could not be "
-                f"aligned with the {'target' if link.has_taken else 'source'}. Give it a "
-                "dictionary with Support(...).",
+                f"aligned with the {'target' if link.has_taken else 'source'}. Try a longer "
+                f"Support({'target_' * link.has_taken}dictionary=...).",
                 stacklevel=4,
             )
             continue
@@ -157,8 +170,10 @@ def add_supports(
             links=alignment.links | {1: pairs, language: legs[0][:, ::-1]},
             bystanders={i: maps for i, maps in alignment.bystanders.items() if i != language},
         )
-        blend = _find_partners(linker, *pair, to_target, language)
-        alignment = _weigh(alignment, joined, blend, support.weight, main)
+        blend = _pinned(
+            _find_partners(linker, *pair, to_target, language), pair, to_target.cognates
+        )
+        alignment = _weigh(alignment, joined, blend, listed, support.weight, main)
     return alignment
 
 
@@ -171,32 +186,45 @@ def _find_partners(
     )
     ranker = Ranker(words, partners, linker.kit.metric, linker.kit.search)
     scores, rows = ranker.top_k(words, N_PARTNERS)
-    shares = softmax(scores / TEMPERATURE, axis=1)
-    known = extend(link.seed.given, link.cognates)
-    known = known[np.unique(known[:, 0], return_index=True)[1]]
-    rows[target.rows[known[:, 0]]] = support.rows[known[:, 1], None]
-    return Blend(language, rows, shares, 0.0)
+    return Blend(language, rows, softmax(scores / TEMPERATURE, axis=1), 0.0)
 
 
-def _weigh(alone: Alignment, joined: Alignment, blend: Blend, weight: Any, main: Link) -> Alignment:
-    def weighted(value: float) -> Alignment:
-        return replace(joined, blends=(*joined.blends, blend._replace(weight=value)))
+def _pinned(blend: Blend, pair: Sequence[Vocabulary], known: np.ndarray) -> Blend:
+    """Make its first known translation a target word's only partner."""
+    known, partners = known[np.unique(known[:, 0], return_index=True)[1]], blend.partners.copy()
+    partners[pair[0].rows[known[:, 0]]] = pair[1].rows[known[:, 1], None]
+    return blend._replace(partners=partners)
+
+
+def _weigh(
+    alone: Alignment, joined: Alignment, blend: Blend, listed: np.ndarray, weight: Any, main: Link
+) -> Alignment:
+    """Choose how much to borrow, if at all. `listed` are the user's target-support pairs."""
+    pair = alone.vocabularies[1], alone.vocabularies[blend.language]
+
+    def weighted(value: float | None, listed: np.ndarray) -> Alignment:
+        if value is None:
+            return alone
+        pinned = _pinned(blend, pair, listed)._replace(weight=value)
+        return replace(joined, blends=(*joined.blends, pinned))
 
     if weight != "auto":
-        return weighted(weight)
-    kit = alone.kit
-    known = (
-        main.seed.given
-        if n_words(main.seed.given) >= 400
-        else extend(main.seed.given, main.cognates)
-    )
-    if n_words(known) < 200:  # too few to judge by, and both links have been checked
-        return weighted(WEIGHTS[1])
+        return weighted(weight, listed)
+    given, kit = main.seed.given, alone.kit
+    known = given if n_words(given) >= 400 else extend(given, main.cognates)
+    if n_words(given) < 400 and (len(main.seed.hints) or not main.has_taken):
+        # Cognates that the direct link leans on cannot judge it, and its leaning shows it is weak.
+        return weighted(WEIGHTS[2], listed)
+    if n_words(known) < 60:  # too few to judge by, and both links have been checked
+        return weighted(WEIGHTS[1], listed)
     held_out = hold_out(known, 1 / 3, kit.random)
-    options = [alone, *map(weighted, WEIGHTS)]
-    maps = [alone.maps(held_out)] + [joined.maps(held_out)] * len(WEIGHTS)
-    scores = [
-        kit.reciprocal_rank(option.project(its_maps), only(known, held_out))
-        for option, its_maps in zip(options, maps, strict=True)
-    ]
-    return options[np.argmax(scores)]
+    tested = only(known, held_out)
+    unseen = without(listed, tested[:, 1])  # lists often cover the same words
+    maps_alone, maps_joined = alone.maps(held_out), joined.maps(held_out)
+
+    def merit(value: float | None) -> float:
+        # The links have seen the held-out words, which flatters the support a little.
+        maps, handicap = (maps_alone, 0) if value is None else (maps_joined, 0.015)
+        return kit.reciprocal_rank(weighted(value, unseen).project(maps), tested) - handicap
+
+    return weighted(max([None, *WEIGHTS], key=merit), listed)

@@ -1,18 +1,20 @@
 """The parts that every step of a fit uses."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 from sklearn import config_context
 from sklearn.base import clone
+from sklearn.covariance import ledoit_wolf_shrinkage
 
 from .._generalized import GeneralizedProcrustesAligner
 from .._procrustes import ProcrustesAligner
 from .._ranker import Ranker
 from ._pairs import UNKNOWN, is_listed
 
+MOST_WORDS = 50_000  # for searches that only steer a fit, as their cost is quadratic
 PAIRS_PER_DIMENSION = 4  # with fewer, whitening learns noise
 
 
@@ -20,6 +22,14 @@ def reweighting_aligner() -> GeneralizedProcrustesAligner:
     return GeneralizedProcrustesAligner(
         tol=1e-5, center=False, whiten=True, reweight=0.5, dewhiten=0.7
     )
+
+
+def _bears_reweighting(X: np.ndarray, Y: np.ndarray, width: int) -> bool:
+    """It needs enough pairs, and clouds whose shape is more than sampling noise around a ball."""
+    if len(Y) < PAIRS_PER_DIMENSION * width:
+        return False
+    samples = (Z[: 10 * width] for Z in (X, Y))
+    return any(ledoit_wolf_shrinkage(sample, assume_centered=True) < 0.6 for sample in samples)
 
 
 @dataclass(frozen=True)
@@ -32,6 +42,10 @@ class Toolkit:
     random: np.random.RandomState
     progress: Any
 
+    def orthogonal(self) -> "Toolkit":
+        """Return the kit for noisy pairs, which only a plain rotation withstands."""
+        return replace(self, aligner=ProcrustesAligner(center=False))
+
     def fit_maps(self, spaces: list[np.ndarray], tuples: np.ndarray) -> list:
         """Fit the aligner on the listed rows of each space."""
         first, *others = (space[rows] for space, rows in zip(spaces, tuples.T, strict=True))
@@ -43,7 +57,7 @@ class Toolkit:
             y[tuples[:, 1:] == UNKNOWN] = np.nan
         if self.aligner is not None:
             aligner = clone(self.aligner, safe=False)
-        elif len(tuples) >= PAIRS_PER_DIMENSION * width:
+        elif _bears_reweighting(first, others[0][tuples[:, 1] != UNKNOWN], width):
             aligner = reweighting_aligner()
         elif len(others) == 1:
             aligner = ProcrustesAligner(center=False)
@@ -54,7 +68,8 @@ class Toolkit:
 
     def reciprocal_rank(self, mapped: Iterable[np.ndarray], pairs: np.ndarray) -> float:
         """Score mapped vocabularies on held-out pairs. It is steadier than P@1."""
-        source, target = mapped
+        source, target = (vectors[:MOST_WORDS] for vectors in mapped)
+        pairs = pairs[(pairs < MOST_WORDS).all(axis=1)]
         words = np.unique(pairs[:, 0])
         _, found = Ranker(source, target, self.metric, self.search).top_k(source[words], 10)
         ranks = np.arange(1, found.shape[1] + 1)

@@ -29,6 +29,8 @@ def look_up_test(
     A word that the source lacks gets no translations.
     """
     grouped = group_translations(words, translations)
+    if not grouped:
+        raise ValueError("There are no words to score.")
     rows, answers = source.lookup(grouped, exact), []
     for row, listed in zip(rows, grouped.values(), strict=True):
         found = target.lookup(listed if row >= 0 else [], exact)
@@ -116,6 +118,8 @@ def procrustes_fit(
     spaces = as_space(source), as_space(target)
     pairs = pair_rows(words, translations, *spaces)
     pairs = pairs[(pairs >= 0).all(axis=1)]
+    if not len(pairs):
+        raise ValueError("No pair is in the vocabularies. Are the columns swapped?")
     X, Y = (apply(EmbeddingNormalizer().fit(space.vectors), space.vectors) for space in spaces)
     X = X @ nearest_orthogonal(X[pairs[:, 0]].T @ Y[pairs[:, 1]])
     aligned = AlignedSpaces(

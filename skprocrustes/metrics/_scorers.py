@@ -14,7 +14,7 @@ from .._linalg import distinct_rows, unit_rows
 from .._maps import apply, project
 from .._partners import best_partners, mutual_pairs
 from .._ranker import make_metric
-from .._samples import translation_rows
+from .._samples import split_pairs, translation_rows
 from .._space import EmbeddingSpace, as_space
 from .._validation import FLOATS, check_integer, check_same_length
 from ..retrieval import CSLS
@@ -80,7 +80,9 @@ def _last_step(estimator: Any) -> Any:
     return _last_step(estimator[-1]) if isinstance(estimator, Pipeline) else estimator
 
 
-def _score_translation(estimator: Any, X: Any, y: Any, *, k: int, unknown: str) -> float:
+def _score_translation(estimator: Any, X: Any, y: Any = None, *, k: int, unknown: str) -> float:
+    if y is None:
+        X, y = split_pairs(X, "X")
     return evaluate(_last_step(estimator), X, y, k=[k], unknown=unknown).precision[k]
 
 

@@ -80,6 +80,8 @@ def test_every_form_of_dictionary_gives_the_same_fit(toy):
     frame = pd.DataFrame({"en": words, "xx": translations})
     for arguments in [
         (frame,),
+        (frame.set_index("en")["xx"],),
+        (np.arange(80), toy.target.lookup(translations)),
         (frame[["en"]], frame["xx"]),
         (dict(zip(words, translations, strict=True)),),
         (list(zip(words, translations, strict=True)),),
@@ -102,6 +104,11 @@ def test_queries(fitted, toy):
     assert_array_equal(fitted.predict(toy.words[:50]), words[:, 0])
     assert_array_equal(fitted.predict(toy.source.vectors[:50] + 1e-3), words[:, 0])
     assert fitted.score(toy.translations, toy.words, source="target", target="source") > 0.97
+    assert fitted.score(iter(toy.words), iter(toy.translations)) > 0.97
+    assert clone(fitted).set_params(max_iter=0).fit_transform(toy.lexicon[:99, :2]).shape == (
+        99,
+        24,
+    )
     assert fitted.predict([]).shape == (0,)
 
 
@@ -121,6 +128,8 @@ def test_unknown_words(fitted, toy):
         assert fitted.score(words, translations) == 0.5
     with pytest.raises(ValueError, match="not a single value"):
         fitted.predict("dog")
+    with pytest.raises(ValueError, match="2-D"):
+        fitted.predict(toy.source.vectors[0])
 
 
 def test_pickles_answer_alike_and_hold_no_caches(toy):

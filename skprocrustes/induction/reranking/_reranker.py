@@ -123,7 +123,7 @@ class ShortlistReranker(BaseEstimator):
             self.word_model_, self.vector_model_ = thread_map(fit, tasks)
         lore = lore_of(pairs, lexicon)
         self.lore_ = lore._replace(
-            pairs=_as_rows(pairs, source, target), lexicon=_as_rows(lexicon, source, target)
+            pairs=alignment.as_rows(pairs), lexicon=alignment.as_rows(lexicon)
         )
         return self
 
@@ -198,7 +198,3 @@ def _balance_copies(
     surplus = random.permutation(own)[n_others:]
     added = random.permutation(induced)[: max(0, n_others // 9 - len(own))]
     return np.vstack([without(given, surplus), lexicon[np.isin(lexicon[:, 0], added)]])
-
-
-def _as_rows(pairs: np.ndarray, source: Vocabulary, target: Vocabulary) -> np.ndarray:
-    return np.column_stack([source.rows[pairs[:, 0]], target.rows[pairs[:, 1]]])
