@@ -136,7 +136,7 @@ class GeneralizedProcrustesAligner(BaseAligner):
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         if self.reweight:  # no two spaces can agree on an axis that only one of them has
             matrices = matrices[..., : sorted(widths)[-2]]
-        self._describe(spaces @ matrices.astype(spaces.dtype), weights)
+        self._describe(spaces @ np.ascontiguousarray(matrices, spaces.dtype), weights)
 
         self.maps_ = []
         for i, n_padding in enumerate([0, *_count_padding(others)]):
@@ -230,8 +230,12 @@ class GeneralizedProcrustesAligner(BaseAligner):
     def _describe(self, weighted: np.ndarray, weights: np.ndarray) -> None:
         roots = np.sqrt(weights, dtype=weighted.dtype)[..., None]
         total = (roots**2).sum(axis=0)
-        self.consensus_ = (weighted * roots).sum(axis=0) / np.where(total > 0, total, 1)
-        weighted -= roots * self.consensus_
+        self.consensus_ = np.einsum(
+            "sr,srd->rd", roots[..., 0] / np.where(total > 0, total, 1).T, weighted
+        )
+        for start in range(0, weighted.shape[1], 256):  # keeps the temporary in cache
+            rows = slice(start, start + 256)
+            weighted[:, rows] -= roots[:, rows] * self.consensus_[rows]
         self.distances_ = np.sqrt(row_products(weighted, weighted).sum(axis=1))
 
 

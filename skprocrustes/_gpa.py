@@ -7,6 +7,7 @@ which is how an unknown row is left out.
 import numpy as np
 
 from ._linalg import nearest_orthogonal, principal_axes, transposed, whitening
+from ._threads import thread_map
 
 FEW_SPACES = 16
 
@@ -16,10 +17,16 @@ def condense(spaces: np.ndarray) -> np.ndarray:
     n_spaces, n_rows, width = spaces.shape
     if n_rows <= n_spaces * width:
         return spaces.astype(np.float64, copy=False)
-    products = np.zeros((n_spaces * width,) * 2)
-    for start in range(0, n_rows, 4096):
-        side_by_side = np.concatenate(spaces[:, start : start + 4096], axis=1, dtype=np.float64)
-        products += side_by_side.T @ side_by_side
+
+    def products_of(rows: np.ndarray) -> np.ndarray:
+        total = np.zeros((n_spaces * width,) * 2)
+        for start in range(0, rows.shape[1], 4096):
+            side_by_side = np.concatenate(rows[:, start : start + 4096], axis=1, dtype=np.float64)
+            total += side_by_side.T @ side_by_side
+        return total
+
+    parts = np.array_split(spaces, min(4, n_rows // (n_spaces * width)), axis=1)
+    products = np.sum(thread_map(products_of, parts), axis=0)
     # A nudge to the diagonal lets Cholesky take any rank, and touches no two spaces' product.
     energies = products.diagonal().reshape(n_spaces, width).sum(axis=1)
     products += np.diag(np.repeat(1e-12 * energies + 1e-300, width))

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from ._validation import check_integer
 from .retrieval import CSLS, half_mean
 from .search._keys import NO_NEIGHBOUR, encode, index_of, score_of
 
@@ -12,8 +11,7 @@ from .search._keys import NO_NEIGHBOUR, encode, index_of, score_of
 def best_partners(metric: Any, A: np.ndarray, B: np.ndarray, search: Any) -> tuple:
     """Return each side's best partners under the metric, and the cosines of `A`'s."""
     if type(metric) is CSLS:
-        check_integer(metric.n_neighbors, "n_neighbors", 1)
-        ahead, behind = search.top_k_both(A, B, metric.n_neighbors)
+        ahead, behind = search.top_k_both(A, B, metric.size())
         b_penalty = half_mean(behind[0])
         scores, forward = _best_by_csls(A, B, ahead, behind, search)
         _, backward = _best_by_csls(B, A, behind, ahead, search)

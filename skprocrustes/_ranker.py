@@ -6,8 +6,9 @@ from typing import Any
 import numpy as np
 
 from ._parts import make_part
-from .retrieval import CSLS, METRICS
+from .retrieval import CSLS, METRICS, half_mean
 
+N_RIVALS = 4
 WORTH_BOUNDING = 2 * 10**9  # pairs of words, above which all penalties take seconds
 
 
@@ -30,11 +31,23 @@ class Ranker:
         # An approximate search would rebuild its index at every change of the penalties.
         can_bound = _has_bound(metric) and getattr(search, "is_exact", False)
         lazy = can_bound and len(queries) * len(candidates) > WORTH_BOUNDING
-        first = metric.penalty_bound if lazy else metric.penalty
-        self._penalty = np.array(first(candidates, queries, search), dtype=np.float32)
-        self._is_exact = np.full(len(candidates), not lazy)
-        self._queries = search.prepare(queries) if type(metric) is CSLS else queries
+        self._queries, self._prepared_queries = queries, search.prepare(queries)
+        self._is_exact = np.zeros(len(candidates), bool)
+        self._penalty = np.zeros(len(candidates), np.float32)
+        self._rivals = np.full((len(candidates), min(N_RIVALS, len(queries))), -1)
+        self._rival_cosines = np.zeros(self._rivals.shape, np.float32)
         self._lock = threading.Lock()
+        if lazy:
+            self._penalty[:] = metric.penalty_bound(candidates, queries, search)
+        else:
+            self._settle(np.arange(len(candidates)))
+
+    def rivals(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the cosines and rows of these candidates' nearest queries."""
+        with self._lock:
+            if len(new := np.unique(rows[self._rivals[rows, 0] < 0])):
+                self._search_back(new, N_RIVALS)
+            return self._rival_cosines[rows], self._rivals[rows]
 
     def penalty(self, rows: np.ndarray) -> np.ndarray:
         """Return the true penalty of these candidates."""
@@ -64,10 +77,22 @@ class Ranker:
 
     def _settle(self, rows: np.ndarray) -> None:
         rows = np.unique(rows[~self._is_exact[rows]])
-        if len(rows):
-            candidates = self.candidates[rows]
-            self._penalty[rows] = self.metric.penalty(candidates, self._queries, self.search)
-            self._is_exact[rows] = True
+        if not len(rows):
+            return
+        if type(self.metric) is CSLS:  # its search finds the rivals too
+            k = self.metric.size()
+            self._penalty[rows] = half_mean(self._search_back(rows, max(k, N_RIVALS))[:, :k])
+        else:
+            self._penalty[rows] = self.metric.penalty(self._rows(rows), self._queries, self.search)
+        self._is_exact[rows] = True
+
+    def _search_back(self, rows: np.ndarray, k: int) -> np.ndarray:
+        cosines, found = self.search.top_k(self._rows(rows), self._prepared_queries, k)
+        self._rival_cosines[rows], self._rivals[rows] = cosines[:, :N_RIVALS], found[:, :N_RIVALS]
+        return cosines
+
+    def _rows(self, rows: np.ndarray) -> np.ndarray:
+        return self.candidates if len(rows) == len(self.candidates) else self.candidates[rows]
 
 
 def _has_bound(metric: Any) -> bool:

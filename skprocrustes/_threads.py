@@ -73,19 +73,19 @@ def own_threads(n_jobs: int | None = None) -> Iterator[int]:
                 _limiter.restore_original_limits()
 
 
-def thread_map(function: Callable, items: Iterable, n_jobs: int | None = None) -> list:
-    """Return `[function(item) for item in items]`, computed on threads."""
+def thread_map(function: Callable, work: Iterable, n_jobs: int | None = None) -> list:
+    """Return `[function(item) for item in work]`, computed on threads."""
 
-    def run_alone(item: Any) -> Any:
-        _local.n_threads = 1
+    def run(item: Any) -> Any:
+        _local.n_threads = max(1, n_threads // len(items))  # its share, for work nested inside
         return function(item)
 
-    items = list(items)
+    items = list(work)
     with own_threads(n_jobs) as n_threads:
         if min(n_threads, len(items)) <= 1:
             return [function(item) for item in items]
         with ThreadPoolExecutor(n_threads) as pool:
-            return list(pool.map(run_alone, items))
+            return list(pool.map(run, items))
 
 
 def map_rows(function: Callable, rows: Any, out: np.ndarray | None = None) -> np.ndarray:

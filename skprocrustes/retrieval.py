@@ -61,14 +61,15 @@ class CSLS(BaseEstimator):
 
     def penalty(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
         """Return half of each candidate's mean cosine with its nearest queries."""
-        return half_mean(search.top_k(candidates, queries, self._size())[0])
+        return half_mean(search.top_k(candidates, queries, self.size())[0])
 
     def penalty_bound(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
         """Return the penalty against some of the queries, which cannot be larger."""
-        step = max(1, min(24, len(queries) // self._size()))
+        step = max(1, min(24, len(queries) // self.size()))
         return self.penalty(candidates, queries[::step], search)
 
-    def _size(self) -> int:
+    def size(self) -> int:
+        """Return ``n_neighbors``, checked."""
         check_integer(self.n_neighbors, "n_neighbors", 1)
         return self.n_neighbors
 

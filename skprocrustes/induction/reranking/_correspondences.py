@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
+from sklearn.preprocessing import normalize
 
 from ..._linalg import unit_rows, whitening
 from .._spelling import N_BUCKETS, Spelling
@@ -29,10 +30,9 @@ def fit_letter_maps(spellings: list[Spelling], pairs: np.ndarray) -> list[Letter
         counts = spelling.grams.sum(axis=0)
         buckets.append(np.argsort(-counts, kind="stable")[:N_GRAMS])
         rarities.append(1 + np.log1p(len(spelling.words) / (1 + counts[buckets[-1]])))
-        weighted = spelling.grams[words][:, buckets[-1]].toarray() * rarities[-1]
-        rows.append(unit_rows(weighted.astype(np.float32)))
-    x, y = (whitening(z.T @ z, 0.3)[0] for z in rows)
-    U, correlations, Vt = np.linalg.svd(x @ (rows[0].T @ rows[1]) @ y)
+        rows.append(normalize(spelling.grams[words][:, buckets[-1]] * rarities[-1].astype("f4")))
+    x, y = (whitening((z.T @ z).toarray(), 0.3)[0] for z in rows)
+    U, correlations, Vt = np.linalg.svd(x @ (rows[0].T @ rows[1]).toarray() @ y)
     return [
         LetterMap(buckets[s], (rarities[s][:, None] * axes * correlations)[:, :WIDTH].astype("f4"))
         for s, axes in enumerate([x @ U, y @ Vt.T])

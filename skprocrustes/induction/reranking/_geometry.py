@@ -1,6 +1,5 @@
 """What the shared space says about each word's candidates."""
 
-import threading
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,18 @@ from scipy.special import softmax
 from ..._linalg import unit_rows
 from ..._ranker import Ranker
 
-N_RIVALS, N_NEIGHBOURS = 4, 12
+GEOMETRY = (
+    "score",
+    "cosine",
+    "hubness",
+    "contrast",
+    "margin",
+    "neighbours",
+    "drift",
+    "neighbour_votes",
+    "typicality",
+)
+N_NEIGHBOURS = 12
 SAME = 1e-5  # cosines this close come from the same vector
 
 
@@ -21,21 +31,10 @@ class Geometry:
         self.source, self.target, self.ranker = source, ranker.candidates, ranker
         self.search, self._pairs = ranker.search, pairs
         self._paired = source[pairs[:, 0]], self.target[pairs[:, 1]]
-        self._prepared = self.search.prepare(source), self.search.prepare(self._paired[0])
-        self._rival_cosines = np.zeros((len(self.target), min(N_RIVALS, len(source))), np.float32)
-        self._rivals = np.full(self._rival_cosines.shape, -1)
-        self._lock = threading.Lock()
-
-    def rivals(self, candidates: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """Return the cosines and rows of each candidate's nearest source words."""
-        with self._lock:
-            new = np.unique(candidates[self._rivals[candidates, 0] < 0])
-            if len(new):
-                found = self.search.top_k(self.target[new], self._prepared[0], N_RIVALS)
-                self._rival_cosines[new], self._rivals[new] = found
-        return self._rival_cosines[candidates], self._rivals[candidates]
+        self._prepared = self.search.prepare(self._paired[0])
 
     def describe(self, queries: np.ndarray, candidates: np.ndarray) -> dict[str, np.ndarray]:
+        """`candidates` begin in the metric's order."""
         vectors = self.target[candidates]
 
         def likeness(directions: np.ndarray) -> np.ndarray:
@@ -43,15 +42,15 @@ class Geometry:
 
         cosine, hubness = likeness(queries), self.ranker.penalty(candidates)
         score = cosine - hubness
-        best = score.max(axis=1, keepdims=True)
-        nearest = self.rivals(candidates)[0]
+        best = score[:, :1]
+        nearest = self.ranker.rivals(candidates)[0]
         rival = np.where(
             abs(nearest[..., 0] - cosine) < SAME,
             nearest[..., 1 % nearest.shape[2]],
             nearest[..., 0],
         )
         # The translations of the query's neighbours correct the map locally.
-        cosines, neighbours = self.search.top_k(queries, self._prepared[1], N_NEIGHBOURS)
+        cosines, neighbours = self.search.top_k(queries, self._prepared, N_NEIGHBOURS)
         votes = softmax(np.where(cosines > 1 - SAME, -9, cosines) / 0.15, axis=1)
         here, there = (_weighted_sums(votes, neighbours, side) for side in self._paired)
         named = self._pairs[neighbours, 1][:, None] == candidates[..., None]
@@ -64,7 +63,9 @@ class Geometry:
             "neighbours": likeness(unit_rows(there)),
             "drift": likeness(there - here),
             "neighbour_votes": (named * votes[:, None]).sum(axis=2),
-            "typicality": likeness(np.einsum("qc,qcd->qd", softmax(score / 0.04, axis=1), vectors)),
+            "typicality": likeness(
+                np.einsum("qc,qcd->qd", softmax(score[:, :10] / 0.04, axis=1), vectors[:, :10])
+            ),
         }
 
 

@@ -48,7 +48,7 @@ class Orthography:
     def describe(self, words: np.ndarray, candidates: np.ndarray, score: np.ndarray) -> dict:
         own, theirs = self.source.latin[words, None], self.target.latin[candidates]
         shared = _compare(own, theirs, Indel.normalized_similarity)
-        rivals = self.geometry.rivals(candidates)[1]
+        rivals = self.geometry.ranker.rivals(candidates)[1]
         rivals_share = _compare(
             self.source.latin[rivals], theirs[..., None], Indel.normalized_similarity
         )

@@ -15,12 +15,13 @@ from .._seeds import beats_chance
 from .._spelling import Spelling
 from .._vocabulary import Vocabulary
 from ._correspondences import embed_latin, fit_letter_maps
+from ._geometry import GEOMETRY
 from ._model import Model, fit_model, prior_scores
 from ._shortlists import Features, Lore, Shortlister, stack
 
 FEWEST_PAIRS = 200  # known and induced together
 FEWEST_EXAMPLES, MOST_EXAMPLES = 100, 6000
-N_FOLDS = 3
+N_FOLDS = 2
 N_SURVEYED = 6000
 
 
@@ -94,33 +95,18 @@ class ShortlistReranker(BaseEstimator):
             examples = _balance_copies(given, lexicon, source, target, kit.random)
         words = kit.random.permutation(np.unique(examples[:, 0]))[:MOST_EXAMPLES]
 
-        def lesson(fold: np.ndarray) -> tuple[Features, Features, np.ndarray]:
+        def lesson(fold: np.ndarray) -> tuple[Features, np.ndarray]:
             unseen = alignment.unseen(fold)
             shortlister = shortlister_of(
                 unseen.maps(), lore_of(unseen.links[1], without(lexicon, fold))
             )
-            queries = shortlister.geometry.source[fold]
-            candidates, features = shortlister.shortlist(queries, fold)
-            return (
-                features,
-                shortlister.shortlist(queries, None)[1],
-                is_listed(fold, candidates, examples),
-            )
+            candidates, features = shortlister.shortlist(shortlister.geometry.source[fold], fold)
+            return features, is_listed(fold, candidates, examples)
 
         self.word_model_ = self.vector_model_ = Model()
         if len(words) >= FEWEST_EXAMPLES:
-            of_words, of_vectors, rights = zip(
-                *map(lesson, np.array_split(words, N_FOLDS)), strict=True
-            )
-            right = np.vstack(rights)
-            tasks = zip((of_words, of_vectors), kit.random.randint(2**31, size=2), strict=True)
-
-            def fit(task: Any) -> Model:
-                features, random = stack(task[0]), np.random.RandomState(task[1])
-                width = features["score"].shape[1]
-                return fit_model(features, right[:, :width], self.n_hidden, random)
-
-            self.word_model_, self.vector_model_ = thread_map(fit, tasks)
+            parts, rights = zip(*thread_map(lesson, np.array_split(words, N_FOLDS)), strict=True)
+            self._fit_models(stack(parts), np.vstack(rights), kit.random)
         lore = lore_of(pairs, lexicon)
         self.lore_ = lore._replace(
             pairs=alignment.as_rows(pairs), lexicon=alignment.as_rows(lexicon)
@@ -144,6 +130,17 @@ class ShortlistReranker(BaseEstimator):
         )
         order = np.argsort(-chances, axis=1, kind="stable")
         return np.take_along_axis(chances, order, 1), np.take_along_axis(candidates, order, 1)
+
+    def _fit_models(self, features: Features, right: np.ndarray, random: Any) -> None:
+        """Fit one model for words, and one on geometry alone for vectors."""
+        first = slice(self.n_candidates)
+        geometry = {name: features[name][:, first] for name in GEOMETRY}
+        seeds = random.randint(2**31, size=2)
+        tasks = (features, right, seeds[0]), (geometry, right[:, first], seeds[1])
+        self.word_model_, self.vector_model_ = thread_map(
+            lambda task: fit_model(task[0], task[1], self.n_hidden, np.random.RandomState(task[2])),
+            tasks,
+        )
 
     def _shortlister(self, *arguments: Any) -> Shortlister:
         return Shortlister(*arguments, self.n_candidates, self.n_lookalikes)  # type: ignore[call-arg]

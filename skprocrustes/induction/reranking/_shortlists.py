@@ -1,5 +1,6 @@
 """Each query's shortlist, with the evidence on every candidate."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -53,7 +54,7 @@ class Shortlister:
             candidates = np.hstack([candidates, extra])
         # These search a whole vocabulary, which goes faster for all candidates at once.
         self.geometry.ranker.penalty(candidates)
-        self.geometry.rivals(candidates)
+        self.geometry.ranker.rivals(candidates)
 
         def describe(start: int) -> Features:
             block = slice(start, start + 256)
@@ -83,7 +84,7 @@ class Shortlister:
         return is_listed(words, candidates, only(self.lore.lexicon, words))
 
 
-def stack(parts: list[Features]) -> Features:
+def stack(parts: Sequence[Features]) -> Features:
     return {
         name: np.concatenate([part[name] for part in parts], dtype=np.float32) for name in parts[0]
     }
