@@ -21,15 +21,16 @@ def condense(spaces: np.ndarray) -> np.ndarray:
     def products_of(rows: np.ndarray) -> np.ndarray:
         total = np.zeros((n_spaces * width,) * 2)
         for start in range(0, rows.shape[1], 4096):
-            side_by_side = np.concatenate(rows[:, start : start + 4096], axis=1, dtype=np.float64)
+            side_by_side = np.concatenate(rows[:, start : start + 4096], axis=1)
             total += side_by_side.T @ side_by_side
         return total
 
     parts = np.array_split(spaces, min(4, n_rows // (n_spaces * width)), axis=1)
     products = np.sum(thread_map(products_of, parts), axis=0)
     # A nudge to the diagonal lets Cholesky take any rank, and touches no two spaces' product.
+    nudge = max(1e-12, 8 * float(np.finfo(spaces.dtype).eps))
     energies = products.diagonal().reshape(n_spaces, width).sum(axis=1)
-    products += np.diag(np.repeat(1e-12 * energies + 1e-300, width))
+    products += np.diag(np.repeat(nudge * energies + 1e-300, width))
     return transposed(np.linalg.cholesky(products).reshape(n_spaces, width, -1))
 
 

@@ -174,7 +174,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
 
     @classmethod
     def from_paper(
-        cls, source: Any, target: Any, method: str = "gpa", support: Any = (), **params: Any
+        cls, source: Any, target: Any, method: str = "pa", support: Any = (), **params: Any
     ) -> Self:
         """Return an inducer set to a recipe of Kementchedjhi et al. (2018).
 
@@ -182,7 +182,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         ----------
         source, target : EmbeddingSpace
             The two spaces. Identical strings are the seed unless ``fit`` gets a dictionary.
-        method : {"pa", "gpa", "mgpa", "mgpa+"}, default="gpa"
+        method : {"pa", "gpa", "mgpa", "mgpa+"}, default="pa"
             Procrustes; Generalized Procrustes; ten epochs of it together with the support
             languages; or those and five more without them.
         support : list of EmbeddingSpace or Support, default=()

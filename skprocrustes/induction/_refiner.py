@@ -73,7 +73,8 @@ class ContrastiveRefiner(BaseEstimator):
         pairs = np.vstack([known, pairs])  # known pairs count twice
         A, B = _project(alignment, alignment.maps(held_out))
         scores = {0: kit.reciprocal_rank((A, B), only(judges, held_out))}
-        trial = self._descend(alignment, [A, B], without(pairs, held_out))
+        rivals = [found for _, found in kit.search.top_k_both(A, B, self.n_negatives)]
+        trial = self._descend(alignment, [A, B], rivals, without(pairs, held_out))
         for n_steps, turns in enumerate(islice(trial, self.max_iter), start=1):
             if n_steps % CHECK_EVERY == 0 or n_steps == self.max_iter:
                 tuned = unit_rows(A @ turns[0]), unit_rows(B @ turns[1])
@@ -83,7 +84,7 @@ class ContrastiveRefiner(BaseEstimator):
         n_steps = max(scores, key=scores.__getitem__)
         if not n_steps:
             return maps
-        descent = self._descend(alignment, _project(alignment, maps), pairs)
+        descent = self._descend(alignment, _project(alignment, maps), rivals, pairs)
         turns = next(islice(descent, n_steps - 1, None))
         # A support language stands in for the target, or for whichever side is free to move.
         turns += [turns[alignment.anchor != 1]] * (len(maps) - 2)
@@ -93,11 +94,10 @@ class ContrastiveRefiner(BaseEstimator):
         ]
 
     def _descend(
-        self, alignment: Alignment, spaces: list[np.ndarray], pairs: np.ndarray
+        self, alignment: Alignment, spaces: list[np.ndarray], rivals: list, pairs: np.ndarray
     ) -> Iterator[list[np.ndarray]]:
         """Yield, after each step, a running mean of the matrices that follow the two maps."""
         kit = alignment.kit
-        rivals = [found for _, found in kit.search.top_k_both(*spaces, self.n_negatives)]
         # Whitening the gradient makes one step size right for strong and weak directions.
         roots = [whitening(space.T @ space / len(space), 0.3)[0] for space in spaces]
         rates = [self.learning_rate * root @ root for root in roots]

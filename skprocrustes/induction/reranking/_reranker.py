@@ -22,7 +22,7 @@ from ._shortlists import Features, Lore, Shortlister, stack
 FEWEST_PAIRS = 200  # known and induced together
 FEWEST_EXAMPLES, MOST_EXAMPLES = 100, 6000
 N_FOLDS = 2
-N_SURVEYED = 6000
+N_SURVEYED = 5000
 
 
 class ShortlistReranker(BaseEstimator):
