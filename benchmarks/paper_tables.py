@@ -27,8 +27,8 @@ def print_table(languages, methods, space_of, test_of):
     common.row("", [f"{code} k={k}" for code in [*languages, "ave"] for k in (1, 10)], "{:>8}")
     figures = {method: [] for method in methods}
     source = space_of("en")
-    for language, helper in languages.items():
-        target, test, support = space_of(language), test_of(language), helper and space_of(helper)
+    for language, related in languages.items():
+        target, test, support = space_of(language), test_of(language), related and space_of(related)
         for method in methods:
             model = BootstrapDictionaryInducer.from_paper(
                 source, target, method, [support] * method.startswith("m")

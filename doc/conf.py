@@ -16,6 +16,7 @@ templates_path = ["_templates"]
 autodoc_typehints = "none"
 autodoc_mock_imports = ["distributed"]
 numpydoc_show_class_members = False
+toc_object_entries_show_parents = "hide"
 
 html_theme = "pydata_sphinx_theme"
 html_title = project
@@ -26,5 +27,6 @@ sphinx_gallery_conf = {
     "examples_dirs": "../examples",
     "gallery_dirs": "auto_examples",
     "download_all_examples": False,
+    "within_subsection_order": "FileNameSortKey",
     "write_computation_times": False,
 }

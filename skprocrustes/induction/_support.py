@@ -9,6 +9,8 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.base import BaseEstimator
 
+from .._consistency import neighbourhood_overlap
+from .._linalg import unit_rows
 from .._maps import project
 from .._parts import clone_sharing
 from .._ranker import Ranker
@@ -22,6 +24,7 @@ from ._self_learning import self_learn
 from ._vocabulary import Vocabulary
 
 WEIGHTS = 0.0, 0.4, 1.0, 1.6
+FEWEST_JUDGES = 200  # given words; cognates cannot stand in, as the links grew from them
 N_PARTNERS, TEMPERATURE = 5, 0.04
 
 
@@ -41,7 +44,7 @@ class Support(BaseEstimator):
         Target words with their translations into this language, in the same forms.
     weight : float or "auto", default="auto"
         How much a target word borrows from its partners in this language; 1 is an even share.
-        ``"auto"`` chooses on held-out seed words, and drops a language that does not help.
+        ``"auto"`` chooses without test data, and drops a language that does not help.
     joint_epochs : int, default=0
         If positive, follow the 2018 paper instead: self-learn on whole tuples for this many
         of the inducer's ``max_iter`` epochs, then on the source and target alone. Nothing is
@@ -173,7 +176,10 @@ def add_supports(
         blend = _pinned(
             _find_partners(linker, *pair, to_target, language), pair, to_target.cognates
         )
-        alignment = _weigh(alignment, joined, blend, listed, support.weight, main)
+        weight: Any = support.weight
+        if weight == "auto" and n_words(main.seed.given) < FEWEST_JUDGES:
+            weight = _weight_by_quality(alignment, main, link, language)
+        alignment = _weigh(alignment, joined, blend, listed, weight, main.seed.given)
     return alignment
 
 
@@ -196,8 +202,29 @@ def _pinned(blend: Blend, pair: Sequence[Vocabulary], known: np.ndarray) -> Blen
     return blend._replace(partners=partners)
 
 
+def _weight_by_quality(alignment: Alignment, main: Link, link: Link, language: int) -> float | None:
+    """Borrow more, the better the support matches the source than the target does."""
+
+    def quality(pairs: np.ndarray, other: int) -> float:
+        pairs = pairs[(pairs < 4000).all(axis=1)]
+        x, y = (
+            unit_rows(alignment.vocabularies[i].vectors[rows])
+            for i, rows in zip((0, other), pairs.T, strict=True)
+        )
+        return neighbourhood_overlap(x, y, alignment.kit.search)
+
+    own = quality(main.outcome.induced[0], 1) if main.has_taken else 0
+    theirs = quality(link.outcome.induced[0], language)
+    return None if theirs < 0.85 * own else WEIGHTS[1] if theirs < 1.5 * own else WEIGHTS[2]
+
+
 def _weigh(
-    alone: Alignment, joined: Alignment, blend: Blend, listed: np.ndarray, weight: Any, main: Link
+    alone: Alignment,
+    joined: Alignment,
+    blend: Blend,
+    listed: np.ndarray,
+    weight: Any,
+    known: np.ndarray,
 ) -> Alignment:
     """Choose how much to borrow, if at all. `listed` are the user's target-support pairs."""
     pair = alone.vocabularies[1], alone.vocabularies[blend.language]
@@ -210,13 +237,7 @@ def _weigh(
 
     if weight != "auto":
         return weighted(weight, listed)
-    given, kit = main.seed.given, alone.kit
-    known = given if n_words(given) >= 400 else extend(given, main.cognates)
-    if n_words(given) < 400 and (len(main.seed.hints) or not main.has_taken):
-        # Cognates that the direct link leans on cannot judge it, and its leaning shows it is weak.
-        return weighted(WEIGHTS[2], listed)
-    if n_words(known) < 60:  # too few to judge by, and both links have been checked
-        return weighted(WEIGHTS[1], listed)
+    kit = alone.kit
     held_out = hold_out(known, 1 / 3, kit.random)
     tested = only(known, held_out)
     unseen = without(listed, tested[:, 1])  # lists often cover the same words
