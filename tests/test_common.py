@@ -56,5 +56,7 @@ def test_pipelines_under_global_settings(estimator):
     expected = cross_val_score(pipeline, X, X[:, ::-1])
     assert expected.mean() > 0.9
     with config_context(transform_output="pandas", enable_metadata_routing=True):
-        assert_allclose(cross_val_score(pipeline, X, X[:, ::-1], error_score="raise"), expected)
+        assert_allclose(
+            cross_val_score(pipeline, X, X[:, ::-1], params={}, error_score="raise"), expected
+        )
         assert isinstance(pipeline.fit_transform(X, X[:, ::-1]), pd.DataFrame)

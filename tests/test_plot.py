@@ -63,7 +63,7 @@ def test_alignment_predicts_and_skips_unknown_words_at_unequal_widths():
 
 def test_history_compares_fits_and_marks_the_end_of_joint_training(model):
     support = [Support(DATA.spaces[2], DATA.lexicon[:150, ::2], joint_epochs=2)]
-    joint = BootstrapDictionaryInducer.from_paper(DATA.source, DATA.target, max_iter=4)
+    joint = BootstrapDictionaryInducer.from_paper(DATA.source, DATA.target, "gpa", max_iter=4)
     joint.set_params(support=support).fit(*TRAIN)
     first = HistoryDisplay.from_estimator(model, name="GPA")
     second = HistoryDisplay.from_estimator(joint, name="MGPA+", ax=first.ax_)

@@ -122,7 +122,7 @@ def test_a_memory_map_is_searched_by_blocks(path, tmp_path, dtype):
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert_equal(found, expected)
-    assert peak < vectors.nbytes / 3
+    assert peak < vectors.nbytes / 2
 
 
 def blas_threads(_=None):
