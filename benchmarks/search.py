@@ -96,9 +96,9 @@ def threads(arguments):
 
 def approximate(arguments):
     """Find how many queries repay an index, at the first `epsilon` that gives a recall of 0.95."""
-    toy = random_unit(500, 20)
+    toy = random_unit(10_000, 20)
     compiling, _ = timed(lambda: NNDescentSearch().top_k(toy, toy, 10))
-    print(f"pynndescent compiles in {compiling:.0f} s")
+    print(f"pynndescent compiles, or loads its cache, in {compiling:.0f} s")
     glove = common.load_space(arguments.data, "pretrained", "en").vectors
     synthetic = common.make_aligned_spaces(500_000, 100, random_state=0).source.vectors
     row("", ["build s", "epsilon", "recall", "us/query", "exact", "repaid at"], "{:>9}")

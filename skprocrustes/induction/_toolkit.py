@@ -10,6 +10,7 @@ from sklearn.base import clone
 from sklearn.covariance import ledoit_wolf_shrinkage
 
 from .._generalized import GeneralizedProcrustesAligner
+from .._maps import AffineMap, ChainedMap, apply
 from .._procrustes import ProcrustesAligner
 from .._ranker import Ranker
 from ._pairs import UNKNOWN, is_listed
@@ -22,6 +23,18 @@ def reweighting_aligner() -> GeneralizedProcrustesAligner:
     return GeneralizedProcrustesAligner(
         tol=1e-5, center=False, whiten=True, reweight=0.5, dewhiten=0.7
     )
+
+
+def _narrowed(maps: list, widths: list[int]) -> list:
+    """Drop the axes that only the wider space reaches: they can only blur a cosine."""
+    if widths[0] == widths[1]:
+        return maps
+    side = int(widths[1] < widths[0])
+    image = apply(maps[side], np.vstack([np.eye(widths[side]), np.zeros(widths[side])]))
+    if image.shape[1] <= widths[side]:
+        return maps
+    shared_axes = AffineMap(np.linalg.qr((image[:-1] - image[-1]).T)[0])
+    return [ChainedMap([maps[s], shared_axes], widths[s]) for s in (0, 1)]
 
 
 def _bears_reweighting(X: np.ndarray, Y: np.ndarray, width: int) -> bool:
@@ -64,7 +77,8 @@ class Toolkit:
         else:
             aligner = GeneralizedProcrustesAligner(tol=1e-5, center=False)
         with config_context(transform_output="default"):
-            return list(aligner.fit(first, y).maps_)
+            maps = list(aligner.fit(first, y).maps_)
+        return _narrowed(maps, [first.shape[1], y.shape[1]]) if y.ndim == 2 else maps
 
     def reciprocal_rank(self, mapped: Iterable[np.ndarray], pairs: np.ndarray) -> float:
         """Score mapped vocabularies on held-out pairs. It is steadier than P@1."""

@@ -290,3 +290,12 @@ def test_progress_goes_to_standard_error_only_when_asked(toy, capsys):
         Inducer.from_paper(toy.source, toy.target, verbose=verbose).fit(toy.lexicon[:99, :2])
         out, err = capsys.readouterr()
         assert not out and ("criterion=" in err) == verbose
+
+
+@pytest.mark.parametrize("method", ["pa", "gpa"])
+def test_unequal_widths_meet_in_the_narrower(toy, method):
+    extra = np.random.default_rng(0).normal(0, 0.05, (600, 30))
+    wider = EmbeddingSpace(np.hstack([toy.target.vectors, extra]), toy.target.words)
+    model = Inducer.from_paper(toy.source, wider, method).fit(toy.lexicon[:200, :2])
+    assert [its_map.n_features_out_ for its_map in model.maps_] == [24, 24]
+    assert model.score(toy.lexicon[200:, :2]) > 0.95
