@@ -7,7 +7,7 @@ demo: .venv/core
 	$(BIN)/python -m skprocrustes.demo
 
 test: .venv/test
-	$(BIN)/python -m pytest -q
+	$(BIN)/python -m pytest -q -n 2 --dist loadfile
 
 lint: .venv/test
 	$(BIN)/ruff check .

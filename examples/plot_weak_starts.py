@@ -2,8 +2,8 @@
 Start from 15 words, or borrow from a third language
 ====================================================
 
-The paper's loop stalls on a tiny seed, and says so. A stochastic warm-up gets past that, and a
-support language helps further.
+The paper's loop stalls on a tiny seed, and says so. A stochastic warm-up gets past that. A third
+language can join as support.
 """
 
 import warnings

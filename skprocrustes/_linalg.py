@@ -48,6 +48,13 @@ def principal_axes(symmetric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return values[::-1], axes[:, ::-1]
 
 
+def leading_coordinates(vectors: np.ndarray, width: int = 300) -> np.ndarray:
+    """Keep the strongest axes, in float32, for loops that would pay for a wide SVD each pass."""
+    if vectors.shape[1] > width:
+        vectors = vectors @ principal_axes(vectors.T @ vectors)[1][:, :width]
+    return vectors.astype(np.float32, copy=False)
+
+
 def distinct_rows(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return where each distinct row first occurs, and each row's place in that list."""
     place_of: dict[bytes, int] = {}

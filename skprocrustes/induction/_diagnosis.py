@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from .._consistency import neighbourhood_overlap, split_half_recall
-from .._linalg import unit_rows
+from .._linalg import leading_coordinates, unit_rows
 from .._maps import project
 from ._matching import mutual_neighbours
 from ._pairs import hold_out, n_words, only, without
@@ -48,7 +48,7 @@ def has_taken(
 def is_self_evident(kit: Toolkit, spaces: list[np.ndarray], maps: list) -> bool:
     """Say whether the maps' pairs are more consistent than those grown from a nonsense seed."""
     kit = replace(kit.orthogonal(), random=np.random.RandomState(0))
-    X, Y = (unit_rows(space[:N_WORDS].astype(np.float32)) for space in spaces)
+    X, Y = (unit_rows(leading_coordinates(space[:N_WORDS])) for space in spaces)
     found, _ = mutual_neighbours(kit, *(project(maps[s], spaces[s][:N_WORDS]) for s in (0, 1)))
     nonsense = np.column_stack([kit.random.randint(len(Z), size=100) for Z in (X, Y)])
     by_chance = self_learn(kit, [X, Y], [Seed(nonsense)], Stage(N_WORDS, 4, None, 0)).induced[0]

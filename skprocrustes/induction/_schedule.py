@@ -6,14 +6,12 @@ from functools import partial
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from .._linalg import principal_axes
+from .._linalg import leading_coordinates
 from .._validation import check_integer, check_number
 from ._matching import mutual_neighbours, sampled_neighbours
 from ._pairs import distinct
 from ._self_learning import Outcome, Seed, Stage, self_learn
 from ._toolkit import Toolkit
-
-WIDEST = 300  # a pass costs an SVD, so wider spaces warm up on their principal axes
 
 
 class StochasticSchedule(BaseEstimator):
@@ -58,7 +56,7 @@ class StochasticSchedule(BaseEstimator):
     ) -> np.ndarray:
         """Run the first stage from each start, and the others from the best; return its pairs."""
         first, *later = self._stages()
-        spaces = [_narrowed(space) for space in spaces]
+        spaces = [leading_coordinates(space) for space in spaces]
 
         def run(stage: Stage, start: np.ndarray, is_last: bool = False) -> Outcome:
             return self_learn(
@@ -94,12 +92,6 @@ class StochasticSchedule(BaseEstimator):
             match = partial(sampled_neighbours, greed=greed)
             stages.append(Stage(n_words, n_passes - 1, patience, self.tol, match))
         return stages
-
-
-def _narrowed(vectors: np.ndarray) -> np.ndarray:
-    if vectors.shape[1] > WIDEST:
-        vectors = vectors @ principal_axes(vectors.T @ vectors)[1][:, :WIDEST]
-    return vectors.astype(np.float32, copy=False)
 
 
 def _overlap(pairs: np.ndarray, others: np.ndarray) -> float:
