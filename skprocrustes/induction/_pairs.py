@@ -31,6 +31,11 @@ def extend(trusted: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.vstack([trusted, without(others, trusted[:, 0])])
 
 
+def first_per_word(pairs: np.ndarray, side: int = 0) -> np.ndarray:
+    """Keep the first pair of each word on one side, in the order of those words."""
+    return pairs[np.unique(pairs[:, side], return_index=True)[1]]
+
+
 def n_words(pairs: np.ndarray) -> int:
     return len(np.unique(pairs[:, 0]))
 

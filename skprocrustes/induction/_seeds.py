@@ -5,7 +5,7 @@ from rapidfuzz import fuzz, process
 
 from .._linalg import nearest_orthogonal, unit_rows
 from .._threads import thread_map
-from ._pairs import NO_PAIRS
+from ._pairs import NO_PAIRS, first_per_word
 from ._spelling import LONGEST, Spelling
 
 LIKENESS = 85  # percent of the letters that two cognates share, in order
@@ -47,8 +47,7 @@ def cognate_pairs(source: Spelling, target: Spelling) -> np.ndarray:
     for words in found[:, :2].T:
         _, first, groups = np.unique(words, return_index=True, return_inverse=True)
         unbeaten &= found[:, 2] == found[first, 2][groups]
-    pairs = found[unbeaten, :2]
-    return pairs[np.unique(pairs[:, 0], return_index=True)[1]]
+    return first_per_word(found[unbeaten, :2])
 
 
 def if_informative(pairs: np.ndarray, X: np.ndarray, Y: np.ndarray) -> np.ndarray:

@@ -19,7 +19,18 @@ from ._alignment import Alignment
 from ._blend import Blend
 from ._diagnosis import has_taken
 from ._linking import Link, Linker
-from ._pairs import NO_PAIRS, Given, distinct, extend, hold_out, join, n_words, only, without
+from ._pairs import (
+    NO_PAIRS,
+    Given,
+    distinct,
+    extend,
+    first_per_word,
+    hold_out,
+    join,
+    n_words,
+    only,
+    without,
+)
 from ._self_learning import self_learn
 from ._vocabulary import Vocabulary
 
@@ -197,7 +208,7 @@ def _find_partners(
 
 def _pinned(blend: Blend, pair: Sequence[Vocabulary], known: np.ndarray) -> Blend:
     """Make its first known translation a target word's only partner."""
-    known, partners = known[np.unique(known[:, 0], return_index=True)[1]], blend.partners.copy()
+    known, partners = first_per_word(known), blend.partners.copy()
     partners[pair[0].rows[known[:, 0]]] = pair[1].rows[known[:, 1], None]
     return blend._replace(partners=partners)
 

@@ -10,7 +10,7 @@ from ..._ranker import Ranker
 from ..._threads import thread_map
 from ..._validation import check_integer
 from .._alignment import Alignment
-from .._pairs import extend, is_listed, n_words, without
+from .._pairs import extend, first_per_word, is_listed, n_words, only, without
 from .._seeds import beats_chance
 from .._spelling import Spelling
 from .._vocabulary import Vocabulary
@@ -155,8 +155,7 @@ def _spelling_matters(source: Vocabulary, target: Vocabulary, pairs: np.ndarray)
         *(embed_latin(s.latin_grams[w]) for s, w in zip(spellings, pairs.T, strict=True))
     ):
         return True
-    once = pairs[np.unique(pairs[:, 0], return_index=True)[1]]
-    once = once[np.unique(once[:, 1], return_index=True)[1]]
+    once = first_per_word(first_per_word(pairs), side=1)
     letters = fit_letter_maps(spellings, once[::2])
     return beats_chance(*(letters[s].embed(spellings[s].grams[once[1::2, s]]) for s in (0, 1)))
 
@@ -194,4 +193,4 @@ def _balance_copies(
     n_others = len(words) - len(own)
     surplus = random.permutation(own)[n_others:]
     added = random.permutation(induced)[: max(0, n_others // 9 - len(own))]
-    return np.vstack([without(given, surplus), lexicon[np.isin(lexicon[:, 0], added)]])
+    return np.vstack([without(given, surplus), only(lexicon, added)])
