@@ -144,6 +144,16 @@ def test_files_of_every_format_still_answer(file):
     assert clone(model).get_params().keys() == model.get_params().keys()
 
 
+@pytest.mark.parametrize("file", sorted(DATA.glob("format*/*.bare")), ids=lambda f: f.parent.name)
+def test_files_without_vocabularies_know_them_again(file):
+    whole = load_model(file.with_suffix(".model"))
+    model = load_model(file, spaces=[whole.target, whole.source])
+    for method, arguments, expected in json.loads(file.with_suffix(".json").read_text()):
+        assert_close(answer(model, method, arguments), expected)
+    vectors = whole.source.vectors[:3]
+    assert_array_equal(load_model(file).transform(vectors), whole.transform(vectors))
+
+
 @pytest.mark.parametrize("version", range(1, _classes.current_format() + 1))
 def test_no_state_has_changed_without_a_migration(version, models, path):
     files = sorted(DATA.glob(f"format{version}/*.model"))
@@ -224,7 +234,7 @@ def test_spaces_in_any_form(data, path, form, vocabularies):
     words = ["nan", "a\nb", "\udce9", "\0", "日本 語", *data.words[5:]]
     space = {
         "array": vectors,
-        "frame": pd.DataFrame(vectors, index=words),
+        "frame": pd.DataFrame(vectors, index=pd.Index(words, dtype=object)),
         "odd words": EmbeddingSpace(vectors.astype("f2"), words, counts=np.arange(120)),
     }[form]
     words = list(range(120)) if form == "array" else words

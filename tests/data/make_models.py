@@ -9,6 +9,7 @@ stand for users' files: never replace them, but add a migration, and so a new fo
 import argparse
 import json
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -32,6 +33,8 @@ FRENCH = [f"{verb} le {term} (Mon Poste)." for verb in VERBS for term in TERMS]
 ENGLISH = [
     f"{verb} the {term} (My Computer)." for verb in VERBS.values() for term in TERMS.values()
 ]
+LATIN, CYRILLIC = "abdefgiklmnoprstuvz", "абдефгиклмнопрстувз"
+BARE = "words"  # also saved without its vocabularies
 
 
 def related_languages():
@@ -43,6 +46,22 @@ def related_languages():
     for space, old, new in zip(data.spaces, data.lexicon.T, lexicon.T, strict=True):
         renamed = dict(zip(old, new, strict=True))
         spaces.append(skp.EmbeddingSpace(space.vectors, [renamed[word] for word in space]))
+    return spaces, lexicon
+
+
+def odd_words():
+    """Return two spaces and their lexicon, with long, accented, capital and Cyrillic words."""
+    data = make_aligned_spaces(260, 10, noise=0.4, random_state=1)
+    accents, cyrillic = str.maketrans("aeos", "àéöß"), str.maketrans(LATIN, CYRILLIC)
+    lexicon = np.empty((260, 2), object)
+    for i, word in enumerate(data.words):
+        word = word * 6 if i % 5 == 0 else word
+        accented = normalize("NFD" if i % 4 == 0 else "NFC", word.translate(accents))
+        lexicon[i] = accented.title() if i % 3 == 0 else accented, word.translate(cyrillic)
+    spaces = [
+        skp.EmbeddingSpace(space.vectors, new[np.argsort(space.lookup(old))])
+        for space, old, new in zip(data.spaces, data.lexicon.T, lexicon.T, strict=True)
+    ]
     return spaces, lexicon
 
 
@@ -65,7 +84,28 @@ def fit_models():
     frozen = FrozenEstimator(skp.ProcrustesAligner().fit(X, Y))
     steps = StandardScaler(), Normalizer(), PCA(8), TruncatedSVD(6, random_state=0)
     associating = [("predict", [[*TERMS, "Mon Poste"]]), ("align", [FRENCH[:2], ENGLISH[:2]])]
+    odd_spaces, odd_lexicon = odd_words()
+    odd = odd_lexicon[-20:, 0].tolist()
+    on_odd_words = [("kneighbors", [odd, 2]), ("transform", [odd[:2]])]
+    small = {"schedule": None, "max_iter": 2}
+    triple = [skp.Support(spaces[2], dict(lexicon[:99, ::2]))]
     return {
+        "words": (
+            skp.BootstrapDictionaryInducer(*odd_spaces, **small).fit(odd_lexicon[:220]),
+            on_odd_words,
+        ),
+        "few_pairs": (  # too few to learn from, so the reranker keeps its built-in weights
+            skp.BootstrapDictionaryInducer(*odd_spaces, anchor="target", **small).fit(
+                odd_lexicon[:40]
+            ),
+            [*on_odd_words, ("kneighbors", [odd_spaces[0].vectors[:3].round(3).tolist(), 2])],
+        ),
+        "paper": (
+            skp.BootstrapDictionaryInducer.from_paper(*spaces[:2], "mgpa+", triple).fit(
+                lexicon[:99, :2]
+            ),
+            [("kneighbors", [words, 2]), ("kneighbors", [lexicon[:9, 0].tolist(), 2])],
+        ),
         "inducer": (
             inducer.fit(lexicon[:300, 0], lexicon[:300, 1]),
             [("kneighbors", [words, 2]), ("kneighbors", [rows, 2]), ("transform", [words[:2]])],
@@ -121,6 +161,8 @@ def main():
             answers = [[*call, answer(model, *call)] for call in calls]
             skp.save_model(model, path)
             path.with_suffix(".json").write_text(json.dumps(answers) + "\n")
+            if name == BARE:
+                skp.save_model(model, path.with_suffix(".bare"), vocabularies=False)
 
 
 if __name__ == "__main__":
