@@ -1,11 +1,11 @@
 """Align embedding spaces and induce bilingual dictionaries."""
 
-from ._change import MeaningChangeDetector
-from ._generalized import GeneralizedProcrustesAligner
-from ._normalizer import EmbeddingNormalizer
+from ._aligners.change import MeaningChangeDetector
+from ._aligners.generalized import GeneralizedProcrustesAligner
+from ._aligners.procrustes import ProcrustesAligner
+from ._core.normalizer import EmbeddingNormalizer
+from ._core.spaces import EmbeddingSpace
 from ._persistence import load_model, save_model
-from ._procrustes import ProcrustesAligner
-from ._space import EmbeddingSpace
 from .induction import (
     BootstrapDictionaryInducer,
     ContrastiveRefiner,

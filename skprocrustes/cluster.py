@@ -13,7 +13,7 @@ import joblib
 import numpy as np
 from distributed import Client, WorkerPlugin
 
-from ._space import EmbeddingSpace
+from ._core.spaces import EmbeddingSpace
 
 __all__ = ["on_cluster"]
 

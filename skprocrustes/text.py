@@ -10,12 +10,12 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ._linalg import unit_rows
-from ._maps import aligned_names
-from ._parts import clone_sharing
-from ._space import EmbeddingSpace, as_space
-from ._validation import as_list, check_number, check_option, widened
-from .parallel._tokens import tokenize
+from ._core.linalg import unit_rows
+from ._core.maps import aligned_names
+from ._core.spaces import EmbeddingSpace, as_space
+from ._core.tokens import tokenize
+from ._utils.parameters import clone_sharing
+from ._utils.validation import as_list, check_number, check_option, widened
 
 __all__ = ["EmbeddingVectorizer"]
 

@@ -7,9 +7,9 @@ from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
 from skprocrustes import _ranker
-from skprocrustes._partners import best_partners
-from skprocrustes._ranker import Ranker
 from skprocrustes.retrieval import CSLS, Cosine, InvertedSoftmax
+from skprocrustes.retrieval._mutual import best_partners
+from skprocrustes.retrieval._ranker import Ranker
 from skprocrustes.search import ExactSearch
 
 

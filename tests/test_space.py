@@ -8,7 +8,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from skprocrustes import EmbeddingSpace
-from skprocrustes._space import as_space
+from skprocrustes._core.spaces import as_space
 
 
 def test_it_is_immutable_and_shared_by_copies():

@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import Any
 
-from ..io._cells import quote
+from .._utils.tables.cells import quote
 
 # The library's advice names parameters, as in `columns=(0, 1)`. These have a flag.
 _PARAMETER = re.compile(

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from .._space import EmbeddingSpace
+from .._core.spaces import EmbeddingSpace
 from ..io import write_embeddings
 from ..metrics import AlignedSpaces
 from ._console import computing, print_report, progress

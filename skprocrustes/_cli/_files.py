@@ -9,11 +9,11 @@ from itertools import combinations
 from pathlib import Path
 from typing import Any
 
+from .._core.spaces import EmbeddingSpace
 from .._persistence import load_model
-from .._space import EmbeddingSpace
+from .._utils.atomic import atomic_write
 from ..induction import BootstrapDictionaryInducer
 from ..io import read_dictionary, read_embeddings, write_dictionary
-from ..io._atomic import atomic_write
 from ._console import print_json, print_report, print_row, progress
 
 WordList = tuple[list, list[list]]

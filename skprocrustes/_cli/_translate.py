@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from ..io._streams import numbered_lines
+from .._utils.streams import numbered_lines
 from ._console import computing, print_json, print_row
 from ._files import as_labels, read_model
 from ._options import add_model, add_reading_options, count

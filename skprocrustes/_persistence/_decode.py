@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 
-from .._space import EmbeddingSpace
+from .._core.spaces import EmbeddingSpace
 from ._classes import build
 from ._vocabularies import AbsentSpace
 

@@ -8,7 +8,7 @@ import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator
 
-from .._space import EmbeddingSpace
+from .._core.spaces import EmbeddingSpace
 from ._classes import state_of, stored_name
 from ._vocabularies import AbsentSpace, fingerprint, with_spaces
 

@@ -17,8 +17,8 @@ import sklearn
 from numpy.lib import format as npy
 from sklearn.base import BaseEstimator
 
-from .._space import as_space
-from ..io._atomic import atomic_write
+from .._core.spaces import as_space
+from .._utils.atomic import atomic_write
 from ._classes import current_format
 from ._decode import Decoder
 from ._encode import NUMERIC_KINDS, Encoder

@@ -8,7 +8,7 @@ import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils import gen_batches
 
-from .._space import EmbeddingSpace, as_space
+from .._core.spaces import EmbeddingSpace, as_space
 
 
 def with_spaces(parameter: str, value: Any) -> tuple[Any, list[EmbeddingSpace]]:

@@ -6,8 +6,8 @@ from zlib import crc32
 import numpy as np
 from sklearn.utils import Bunch
 
-from .._space import EmbeddingSpace
-from .._validation import check_option
+from .._core.spaces import EmbeddingSpace
+from .._utils.validation import check_option
 from ..io import read_dictionary
 
 _DATA = Path(__file__).with_name("data")

@@ -13,8 +13,8 @@ from urllib.request import urlopen
 
 from sklearn.datasets import get_data_home
 
-from .._validation import check_integer, check_number
-from ..io._atomic import atomic_write
+from .._utils.atomic import atomic_write
+from .._utils.validation import check_integer, check_number
 
 _TIMEOUT = 60  # seconds of silence
 _NO_SUCH_FILE = (403, 404)  # object stores answer 403 to those who may not list their files

@@ -9,10 +9,10 @@ from typing import IO, Any
 
 from tqdm.auto import trange
 
-from .._space import EmbeddingSpace
-from .._validation import check_integer, check_option
+from .._core.spaces import EmbeddingSpace
+from .._utils.streams import MAX_LINE_LENGTH
+from .._utils.validation import check_integer, check_option
 from ..io import read_dictionary, read_embeddings
-from ..io._streams import MAX_LINE_LENGTH
 from ._download import cache_folder, ensure_cached
 
 _PUBLISHER = "https://dl.fbaipublicfiles.com"

@@ -3,8 +3,8 @@
 import numpy as np
 from sklearn.utils import Bunch, check_random_state
 
-from .._space import EmbeddingSpace
-from .._validation import check_integer, check_number
+from .._core.spaces import EmbeddingSpace
+from .._utils.validation import check_integer, check_number
 
 _WORD_LENGTH = 9  # long enough that no two random words look like cognates
 _RANK_SPREAD = 0.25  # standard deviation of a word's log rank from one space to the next

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .._maps import ChainedMap, apply, project
-from .._procrustes import ProcrustesAligner
+from .._aligners.procrustes import ProcrustesAligner
+from .._core.maps import ChainedMap, apply, project
 from ._anchor import anchor_maps, rigid_map
 from ._blend import Blend, blended
 from ._matching import mutual_neighbours

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from .._linalg import unit_rows
-from .._maps import AffineMap, ChainedMap, apply
-from .._procrustes import ProcrustesAligner
-from .._validation import widened
+from .._aligners.procrustes import ProcrustesAligner
+from .._core.linalg import unit_rows
+from .._core.maps import AffineMap, ChainedMap, apply
+from .._utils.validation import widened
 from ._vocabulary import Vocabulary
 
 

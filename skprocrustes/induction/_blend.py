@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import sparse
 
-from .._linalg import unit_rows
-from .._maps import project
-from .._space import EmbeddingSpace
+from .._core.linalg import unit_rows
+from .._core.maps import project
+from .._core.spaces import EmbeddingSpace
 
 
 class Blend(NamedTuple):

@@ -8,9 +8,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from .._consistency import neighbourhood_overlap, split_half_recall
-from .._linalg import leading_coordinates, unit_rows
-from .._maps import project
+from .._core.linalg import leading_coordinates, unit_rows
+from .._core.maps import project
+from ..retrieval import neighbourhood_overlap, split_half_recall
 from ._matching import mutual_neighbours
 from ._pairs import hold_out, n_words, only, without
 from ._seeds import cognate_pairs, if_informative

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
-from .._space import EmbeddingSpace
+from .._core.spaces import EmbeddingSpace
 from ._alignment import Alignment
 from ._linking import Link, Linker
 from ._matching import mutual_neighbours

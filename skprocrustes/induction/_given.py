@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from .._samples import as_word_lists, holds_vectors, pair_rows, split_pairs
-from .._space import EmbeddingSpace
+from .._core.dictionaries import as_word_lists, holds_vectors, pair_rows, split_pairs
+from .._core.spaces import EmbeddingSpace
 from ._pairs import NO_PAIRS, distinct
 
 

@@ -7,16 +7,15 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import check_random_state
 
-from .._base import check_paired
-from .._generalized import GeneralizedProcrustesAligner
-from .._normalizer import EmbeddingNormalizer
-from .._parts import clone_sharing, make_part
-from .._procrustes import ProcrustesAligner
-from .._ranker import make_metric
-from .._space import EmbeddingSpace, as_space
-from .._threads import own_threads
-from .._validation import check_integer, check_number, check_option
-from ..retrieval import METRICS
+from .._aligners.base import check_paired
+from .._aligners.generalized import GeneralizedProcrustesAligner
+from .._aligners.procrustes import ProcrustesAligner
+from .._core.normalizer import EmbeddingNormalizer
+from .._core.spaces import EmbeddingSpace, as_space
+from .._utils.parameters import clone_sharing, make_part
+from .._utils.threads import own_threads
+from .._utils.validation import check_integer, check_number, check_option
+from ..retrieval import METRICS, make_metric
 from ..search import ExactSearch, NNDescentSearch
 from ._fitting import Recipe, fit_spaces
 from ._given import given_pairs, support_pairs

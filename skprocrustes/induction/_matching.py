@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from .._partners import best_partners, mutual_pairs
-from ..retrieval import half_mean
+from ..retrieval import best_partners, half_mean, mutual_pairs
 from ._toolkit import Toolkit
 
 CRITERION_WORDS = 10_000

@@ -7,13 +7,8 @@ import numpy as np
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from .._accuracy import grouped_mean
-from .._base import AlignedOutputMixin, check_paired
-from .._linalg import distinct_rows
-from .._maps import apply, project
-from .._parts import NamedPartsEstimator
-from .._ranker import Ranker
-from .._samples import (
+from .._aligners.base import AlignedOutputMixin, check_paired
+from .._core.dictionaries import (
     as_words,
     holds_vectors,
     name_neighbours,
@@ -21,8 +16,18 @@ from .._samples import (
     spread_known,
     translation_rows,
 )
-from .._threads import map_rows, own_threads
-from .._validation import FLOATS, check_integer, check_number, check_same_length, check_weights
+from .._core.linalg import distinct_rows
+from .._core.maps import apply, project
+from .._utils.parameters import NamedPartsEstimator
+from .._utils.threads import map_rows, own_threads
+from .._utils.validation import (
+    FLOATS,
+    check_integer,
+    check_number,
+    check_same_length,
+    check_weights,
+)
+from ..retrieval import Ranker, grouped_mean
 from ._pairs import only
 from ._retriever import Retriever
 

@@ -6,10 +6,10 @@ from itertools import islice
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from .._linalg import row_products, unit_rows, whitening
-from .._maps import AffineMap, project
-from .._threads import thread_map
-from .._validation import check_integer, check_number
+from .._core.linalg import row_products, unit_rows, whitening
+from .._core.maps import AffineMap, project
+from .._utils.threads import thread_map
+from .._utils.validation import check_integer, check_number
 from ._alignment import Alignment
 from ._pairs import hold_out, n_words, only, without
 from ._toolkit import MOST_WORDS

@@ -7,9 +7,9 @@ from typing import Any
 
 import numpy as np
 
-from .._maps import project
-from .._ranker import Ranker
-from .._space import EmbeddingSpace
+from .._core.maps import project
+from .._core.spaces import EmbeddingSpace
+from ..retrieval import Ranker
 from ._blend import Blend, blended
 
 RERANKED_AT_ONCE = 8192

@@ -6,8 +6,8 @@ from functools import partial
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from .._linalg import leading_coordinates
-from .._validation import check_integer, check_number
+from .._core.linalg import leading_coordinates
+from .._utils.validation import check_integer, check_number
 from ._matching import mutual_neighbours, sampled_neighbours
 from ._pairs import distinct
 from ._self_learning import Outcome, Seed, Stage, self_learn

@@ -9,12 +9,11 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.base import BaseEstimator
 
-from .._consistency import neighbourhood_overlap
-from .._linalg import unit_rows
-from .._maps import project
-from .._parts import clone_sharing
-from .._ranker import Ranker
-from .._validation import check_integer, check_number
+from .._core.linalg import unit_rows
+from .._core.maps import project
+from .._utils.parameters import clone_sharing
+from .._utils.validation import check_integer, check_number
+from ..retrieval import Ranker, neighbourhood_overlap
 from ._alignment import Alignment
 from ._blend import Blend
 from ._diagnosis import has_taken

@@ -9,10 +9,10 @@ from sklearn import config_context
 from sklearn.base import clone
 from sklearn.covariance import ledoit_wolf_shrinkage
 
-from .._generalized import GeneralizedProcrustesAligner
-from .._maps import AffineMap, ChainedMap, apply
-from .._procrustes import ProcrustesAligner
-from .._ranker import Ranker
+from .._aligners.generalized import GeneralizedProcrustesAligner
+from .._aligners.procrustes import ProcrustesAligner
+from .._core.maps import AffineMap, ChainedMap, apply
+from ..retrieval import Ranker
 from ._pairs import UNKNOWN, is_listed
 
 MOST_WORDS = 50_000  # for searches that only steer a fit, as their cost is quadratic

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from .._linalg import principal_axes, row_products, unit_rows
-from .._partners import best_partners
+from .._core.linalg import principal_axes, row_products, unit_rows
+from ..retrieval import best_partners
 from ._matching import both_ways
 from ._toolkit import Toolkit
 

@@ -10,10 +10,10 @@ import numpy as np
 from sklearn import config_context
 from sklearn.base import clone
 
-from .._maps import ChainedMap, apply
-from .._space import EmbeddingSpace
-from .._threads import map_rows
-from ._spelling import Spelling
+from .._core.maps import ChainedMap, apply
+from .._core.spaces import EmbeddingSpace
+from .._core.spelling import Spelling
+from .._utils.threads import map_rows
 
 _fitted: WeakKeyDictionary[EmbeddingSpace, tuple[str, ChainedMap]] = WeakKeyDictionary()
 

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from ._streams import decode_word, is_compressed, read_through
+from .._utils.streams import decode_word, is_compressed, read_through
 
 _MAGIC = b"\xba\x16\x4f\x2f"
 

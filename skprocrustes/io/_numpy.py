@@ -8,8 +8,8 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from .._space import EmbeddingSpace
-from ._streams import is_compressed
+from .._core.spaces import EmbeddingSpace
+from .._utils.streams import is_compressed
 
 MAGICS = (b"\x93NUMPY", b"PK\x03\x04")
 _DAMAGE = (BadZipFile, MemoryError, OSError, RuntimeError, SyntaxError, TokenError, ValueError)

@@ -6,10 +6,10 @@ import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 
-from .._validation import as_list, check_option
-from ._cells import Row, split_rows
-from ._layout import find_columns, split_header
-from ._streams import numbered_lines, open_input
+from .._utils.streams import numbered_lines, open_input
+from .._utils.tables.cells import Row, split_rows
+from .._utils.tables.layout import find_columns, split_header
+from .._utils.validation import as_list, check_option
 
 
 def read_dictionary(

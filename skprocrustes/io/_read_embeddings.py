@@ -7,10 +7,10 @@ from typing import Any
 
 import numpy as np
 
-from .._space import EmbeddingSpace
-from .._validation import check_integer, check_same_length
+from .._core.spaces import EmbeddingSpace
+from .._utils.streams import format_suffix, open_input
+from .._utils.validation import check_integer, check_same_length
 from . import _fasttext, _numpy, _word2vec
-from ._streams import format_suffix, open_input
 
 
 def read_embeddings(

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import orjson
 
-from ._streams import decode_word, numbered_lines, read_through
+from .._utils.streams import decode_word, numbered_lines, read_through
 
 MAX_WIDTH = 65_536
 FLOAT32 = np.dtype("<f4")

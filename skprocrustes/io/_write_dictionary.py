@@ -10,11 +10,11 @@ from typing import Any
 
 import numpy as np
 
-from .._validation import as_list, check_same_length
-from ._cells import quote, shield
-from ._column_names import names_columns
-from ._layout import MAX_TITLE_ROWS
-from ._streams import format_suffix, open_output
+from .._utils.streams import format_suffix, open_output
+from .._utils.tables.cells import quote, shield
+from .._utils.tables.column_names import names_columns
+from .._utils.tables.layout import MAX_TITLE_ROWS
+from .._utils.validation import as_list, check_same_length
 
 _CELL = re.compile(r"(?! )[^\t\r\n\0]+(?<! )")
 

@@ -8,9 +8,9 @@ import numpy as np
 import orjson
 from sklearn.utils import gen_batches
 
-from .._space import EmbeddingSpace, as_space
+from .._core.spaces import EmbeddingSpace, as_space
+from .._utils.streams import format_suffix, open_output
 from ._numpy import write_npz
-from ._streams import format_suffix, open_output
 from ._word2vec import FLOAT32, check_width
 
 _TOKEN = re.compile("[^ \t\r\n]+")

@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from .._maps import ChainedMap, project
-from .._ranker import Ranker, make_metric
-from .._samples import as_words, name_neighbours, spread_known
-from .._space import EmbeddingSpace, as_space
+from .._core.dictionaries import as_words, name_neighbours, spread_known
+from .._core.maps import ChainedMap, project
+from .._core.spaces import EmbeddingSpace, as_space
+from ..retrieval import Ranker, make_metric
 from ..search import ExactSearch
 
 

@@ -6,12 +6,12 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Bunch
 
-from .._linalg import nearest_orthogonal
-from .._maps import apply
-from .._normalizer import EmbeddingNormalizer
-from .._samples import group_translations, pair_rows
-from .._space import EmbeddingSpace, as_space
-from .._validation import check_option
+from .._core.dictionaries import group_translations, pair_rows
+from .._core.linalg import nearest_orthogonal
+from .._core.maps import apply
+from .._core.normalizer import EmbeddingNormalizer
+from .._core.spaces import EmbeddingSpace, as_space
+from .._utils.validation import check_option
 from ._aligned import AlignedSpaces
 from ._ranking import (
     mean_reciprocal_rank,

@@ -10,10 +10,10 @@ import numpy as np
 from scipy import stats
 from sklearn.utils import check_random_state
 
-from .._validation import as_list, check_integer, check_number, check_same_length
-from ..io._atomic import atomic_write
-from ..io._cells import shield, split_rows
-from ..io._streams import numbered_lines, open_input
+from .._utils.atomic import atomic_write
+from .._utils.streams import numbered_lines, open_input
+from .._utils.tables.cells import shield, split_rows
+from .._utils.validation import as_list, check_integer, check_number, check_same_length
 
 __all__ = [
     "Preference",

@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 from scipy.stats import binomtest, skew
 
-from .._samples import as_word_lists
-from .._validation import check_integer, check_number, check_option, check_same_length
+from .._core.dictionaries import as_word_lists
+from .._utils.validation import check_integer, check_number, check_option, check_same_length
 
 
 def answer_ranks(y_true: Any, y_pred: Any, unknown: str = "wrong") -> np.ndarray:

@@ -8,16 +8,19 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_array
 
-from .._accuracy import retrieval_accuracy
-from .._consistency import neighbourhood_overlap
-from .._linalg import distinct_rows, unit_rows
-from .._maps import apply, project
-from .._partners import best_partners, mutual_pairs
-from .._ranker import make_metric
-from .._samples import split_pairs, translation_rows
-from .._space import EmbeddingSpace, as_space
-from .._validation import FLOATS, check_integer, check_same_length
-from ..retrieval import CSLS
+from .._core.dictionaries import split_pairs, translation_rows
+from .._core.linalg import distinct_rows, unit_rows
+from .._core.maps import apply, project
+from .._core.spaces import EmbeddingSpace, as_space
+from .._utils.validation import FLOATS, check_integer, check_same_length
+from ..retrieval import (
+    CSLS,
+    best_partners,
+    make_metric,
+    mutual_pairs,
+    neighbourhood_overlap,
+    retrieval_accuracy,
+)
 from ..search import ExactSearch
 from ._evaluation import evaluate
 

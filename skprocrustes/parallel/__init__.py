@@ -1,10 +1,10 @@
 """Learn a domain's dictionary from parallel text, and translate with it."""
 
-from ._dictionaries import merge_dictionaries
-from ._learner import WordAssociationLearner
-from ._read import read_parallel
-from ._tokens import tokenize
-from ._translator import TransferTranslator
+from .._core.tokens import tokenize
+from ._reading.read import read_parallel
+from ._terms.dictionaries import merge_dictionaries
+from ._terms.learner import WordAssociationLearner
+from ._transfer.translator import TransferTranslator
 
 __all__ = [
     "TransferTranslator",

@@ -5,10 +5,10 @@ from typing import Any, Self
 import numpy as np
 from sklearn.decomposition import PCA
 
-from .._linalg import unit_rows
-from .._maps import project
-from .._samples import pair_rows
-from .._validation import check_integer, widened
+from .._core.dictionaries import pair_rows
+from .._core.linalg import unit_rows
+from .._core.maps import project
+from .._utils.validation import check_integer, widened
 from ._axes import LITERAL, Display, draw_legend
 
 _SIDES = ("source", "C0", "o"), ("target", "C1", "s")

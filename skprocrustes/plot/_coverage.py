@@ -4,8 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..metrics._evaluation import look_up_test
-from ..metrics._ranking import answer_ranks
+from ..metrics import answer_ranks, look_up_test
 from ._axes import Display, draw_legend, show_percent
 
 

@@ -5,10 +5,10 @@ from typing import Any, Self
 
 import numpy as np
 
-from .._maps import project
-from .._ranker import Ranker, make_metric
-from .._validation import as_list, check_integer
-from ..metrics._ranking import occurrences
+from .._core.maps import project
+from .._utils.validation import as_list, check_integer
+from ..metrics import occurrences
+from ..retrieval import Ranker, make_metric
 from ..search import ExactSearch
 from ._axes import Display, draw_legend
 

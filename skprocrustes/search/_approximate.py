@@ -4,8 +4,8 @@ from typing import Any
 
 import numpy as np
 
-from .._threads import count_threads
-from .._validation import check_integer, check_number
+from .._utils.threads import count_threads
+from .._utils.validation import check_integer, check_number
 from ._base import BaseSearch, Neighbours, Request
 from ._blocks import cut, load_block
 from ._exact import ExactSearch

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
-from .._threads import thread_map
-from .._validation import check_integer, check_number
+from .._utils.threads import thread_map
+from .._utils.validation import check_integer, check_number
 from ._blocks import cut, load_block
 
 Neighbours = tuple[np.ndarray, np.ndarray]

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from .._threads import count_threads, thread_map
+from .._utils.threads import count_threads, thread_map
 from . import _paths
 from ._base import BaseSearch, Neighbours, Prepared, Request
 from ._blocks import Block, Tally, claim_each, cut, load_block

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._jit import jit
+from .._utils.compiling import jit
 from . import _keys
 from ._blocks import ROUNDING
 from ._keys import LAST_INDEX

@@ -30,3 +30,11 @@ def index_of(key: Any) -> Any:
 
 
 NO_NEIGHBOUR = encode(-np.inf, 0)
+
+
+def best_listed(own: tuple, theirs: tuple, penalty: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Return each query's best score and candidate, among the pairs that `top_k_both` listed."""
+    best = encode(own[0] - penalty[own[1]], own[1]).max(axis=1)
+    their_keys = encode(theirs[0] - penalty[:, None], np.arange(len(penalty))[:, None])
+    np.maximum.at(best, theirs[1].ravel(), their_keys.ravel())
+    return score_of(best), index_of(best)

@@ -5,9 +5,9 @@ from sklearn.exceptions import ConvergenceWarning
 
 from skprocrustes import BootstrapDictionaryInducer as Inducer
 from skprocrustes import EmbeddingSpace, StochasticSchedule
+from skprocrustes._core.spelling import Spelling
 from skprocrustes.datasets import make_aligned_spaces
 from skprocrustes.induction._seeds import cognate_pairs
-from skprocrustes.induction._spelling import Spelling
 
 pytestmark = pytest.mark.filterwarnings("error::sklearn.exceptions.ConvergenceWarning")
 MAPS_ALONE = {"refiner": None, "reranker": None}

@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from skprocrustes.io._atomic import atomic_write
+from skprocrustes._utils.atomic import atomic_write
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and pipes")
 

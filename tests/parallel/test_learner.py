@@ -8,7 +8,9 @@ from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
-from skprocrustes.parallel import WordAssociationLearner, _corpus, _phrases, tokenize
+from skprocrustes.parallel import WordAssociationLearner, tokenize
+from skprocrustes.parallel._alignment import corpus as _corpus
+from skprocrustes.parallel._terms import phrases as _phrases
 
 both_methods = pytest.mark.parametrize("method", ["em", "moore"])
 

@@ -8,8 +8,8 @@ import pytest
 from scipy.stats import chi2_contingency
 
 from skprocrustes.parallel import WordAssociationLearner
-from skprocrustes.parallel._counting import log_likelihood_ratio
-from skprocrustes.parallel._hmm import SIZE, Lattice, posteriors
+from skprocrustes.parallel._alignment.counting import log_likelihood_ratio
+from skprocrustes.parallel._alignment.hmm import SIZE, Lattice, posteriors
 
 
 def g_statistic(both, source, target, total):

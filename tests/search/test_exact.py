@@ -14,7 +14,7 @@ from scipy.special import logsumexp
 from threadpoolctl import threadpool_info, threadpool_limits
 
 import skprocrustes
-from skprocrustes._threads import count_threads, thread_map
+from skprocrustes._utils.threads import count_threads, thread_map
 from skprocrustes.search import ExactSearch, _exact, _paths
 from skprocrustes.search._blocks import load_block
 from skprocrustes.search._compiled_paths import compiled_paths

@@ -7,8 +7,8 @@ import numpy as np
 from scipy import sparse
 from sklearn.preprocessing import normalize
 
-from ..._linalg import unit_rows, whitening
-from .._spelling import N_BUCKETS, Spelling
+from ..._core.linalg import unit_rows, whitening
+from ..._core.spelling import N_BUCKETS, Spelling
 
 N_GRAMS, WIDTH = 512, 128
 

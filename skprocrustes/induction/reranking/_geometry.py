@@ -6,8 +6,8 @@ import numpy as np
 from scipy import sparse
 from scipy.special import softmax
 
-from ..._linalg import unit_rows
-from ..._ranker import Ranker
+from ..._core.linalg import unit_rows
+from ...retrieval import Ranker
 
 GEOMETRY = (
     "score",

@@ -7,7 +7,7 @@ import numpy as np
 from rapidfuzz import process
 from rapidfuzz.distance import Indel, JaroWinkler, Prefix
 
-from .._spelling import Spelling
+from ..._core.spelling import Spelling
 from ._correspondences import AffixTable, LetterMap, embed_latin
 from ._geometry import Geometry
 

@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._ranker import Ranker
-from ..._threads import thread_map
+from ..._core.spelling import Spelling
+from ..._utils.threads import thread_map
+from ...retrieval import Ranker
 from .._pairs import is_listed, only
-from .._spelling import Spelling
 from ._correspondences import LetterMap
 from ._geometry import Geometry
 from ._orthography import Orthography

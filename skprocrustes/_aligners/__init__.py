@@ -1,0 +1,1 @@
+"""Estimators that are fitted on paired rows."""

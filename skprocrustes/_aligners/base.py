@@ -1,0 +1,129 @@
+"""What the aligners share: input checks, `transform` and `score`."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import TransformerMixin
+from sklearn.utils import check_array
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from .._core.linalg import distinct_rows
+from .._core.maps import aligned_names, apply
+from .._utils.parameters import NamedPartsEstimator
+from .._utils.threads import map_rows
+from .._utils.validation import FLOATS, check_same_length, check_weights
+from ..retrieval import METRICS, make_metric, retrieval_accuracy
+from ..search import ExactSearch
+
+_FREEZE = (
+    "y must hold the vectors paired with X, but it looks like class labels. Before a classifier "
+    "in a Pipeline, fit this step first and wrap it in sklearn.frozen.FrozenEstimator."
+)
+
+
+def check_paired(estimator: Any, X: Any, y: Any, reset: bool, stacked: bool = False) -> tuple:
+    """Return X and y as arrays of paired rows. A stacked y may be 3-D and have NaN rows."""
+    if y is None:
+        raise ValueError(
+            f"{type(estimator).__name__} requires y to be passed, but the target y is None."
+        )
+    X = validate_data(estimator, X, dtype=FLOATS, reset=reset, ensure_all_finite=True)
+    raw = y if hasattr(y, "shape") else np.asarray(y)
+    if len(raw.shape) == 1:
+        y = np.asarray(raw)[:, None]
+        if len(y) and isinstance(y[0, 0], str):
+            raise ValueError(_FREEZE)
+    finite = "allow-nan" if stacked else True
+    y = check_array(y, dtype=FLOATS, input_name="y", allow_nd=stacked, ensure_all_finite=finite)
+    check_same_length(X=X, y=y)
+    if reset and y[0].size == 1 and (y == y.round()).all():
+        warnings.warn(_FREEZE, UserWarning, stacklevel=3)
+    return X, y
+
+
+class AlignedOutputMixin(TransformerMixin):
+    """For estimators whose output is that of `maps_[0]`."""
+
+    maps_: list
+
+    def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
+        """Name the output columns ``aligned0``, ``aligned1`` and so on."""
+        check_is_fitted(self)
+        if input_features is not None and hasattr(self, "n_features_in_"):
+            given = np.asarray(input_features, dtype=object)
+            if not np.array_equal(given, getattr(self, "feature_names_in_", given)):
+                raise ValueError("input_features is not equal to feature_names_in_")
+            if len(given) != self.n_features_in_:
+                raise ValueError(
+                    f"input_features should have length equal to {self.n_features_in_}"
+                )
+        return aligned_names(self.maps_[0].n_features_out_)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.transformer_tags.preserves_dtype = ["float64", "float32"]
+        tags.target_tags.required = tags.target_tags.multi_output = True
+        return tags
+
+
+class BaseAligner(AlignedOutputMixin, NamedPartsEstimator):
+    """A transformer fitted on paired rows, with one map for each space in `maps_`."""
+
+    _named_parts = {"metric": METRICS}
+    __metadata_request__transform = {"out": "$UNUSED$"}
+    metric: Any
+    n_jobs: int | None
+
+    def transform(self, X: ArrayLike, out: np.ndarray | None = None) -> np.ndarray:
+        """Map vectors of the first space into the shared space.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            The vectors. A memory map is read block by block.
+        out : ndarray, optional
+            Where to write the result, for example a memory map.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, n_features_out)
+            The mapped vectors.
+        """
+        check_is_fitted(self)
+        vectors = validate_data(self, X, dtype=FLOATS, reset=False)
+        return map_rows(lambda block: apply(self.maps_[0], block), vectors, out)
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """Return the share of distinct rows of ``X`` whose nearest row of ``y`` is a partner.
+
+        The candidates are the distinct rows of ``y`` alone, so the score falls as more rows are
+        passed. :func:`~skprocrustes.metrics.make_retrieval_scorer` ranks a whole vocabulary.
+        With more than two spaces, the result is the mean over those in ``y``.
+        """
+        check_is_fitted(self)
+        X, others = self._check_spaces(X, y, reset=False)
+        if others.shape[1] != len(self.maps_) - 1:
+            raise ValueError(f"y holds {others.shape[1]} spaces, not {len(self.maps_) - 1}.")
+        weights = check_weights(sample_weight, len(X))
+        metric, search, scores = make_metric(self.metric), ExactSearch(self.n_jobs), []
+        for position, its_map in enumerate(self.maps_[1:]):
+            known = ~np.isnan(others[:, position, 0])
+            if known.any():
+                sources, targets = X[known], others[known, position]
+                (first, groups), (distinct, answers) = map(distinct_rows, (sources, targets))
+                queries = apply(self.maps_[0], sources[first])
+                candidates = np.asarray(its_map.transform(targets[distinct]))
+                kept = None if weights is None else weights[known]
+                scores.append(
+                    retrieval_accuracy(
+                        queries, candidates, answers, groups, metric, search, 1, kept
+                    )
+                )
+        return float(np.mean(scores))
+
+    def _check_spaces(self, X: Any, y: Any, reset: bool) -> tuple[np.ndarray, np.ndarray]:
+        """Return X, and y with shape (n_samples, n_other_spaces, width)."""
+        X, y = check_paired(self, X, y, reset)
+        return X, y[:, None]

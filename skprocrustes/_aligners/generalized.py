@@ -1,0 +1,275 @@
+"""Map two or more spaces into a latent one."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import check_array
+from sklearn.utils.validation import check_is_fitted
+
+from .._core.linalg import nearest_orthogonal, row_products
+from .._core.maps import AffineMap, apply
+from .._utils.validation import (
+    FLOATS,
+    check_integer,
+    check_number,
+    check_option,
+    check_same_length,
+    check_weights,
+    widened,
+)
+from ..retrieval import make_metric
+from .base import BaseAligner, check_paired
+from .gpa import generalized_maps, row_space
+
+WIDE = 1024  # columns, beyond which a square matrix for each space and sweep is too costly
+
+
+class GeneralizedProcrustesAligner(BaseAligner):
+    """Map two or more spaces into a latent space, where paired rows lie close together.
+
+    ``y`` is one more space, or several with shape ``(n_samples, n_spaces - 1, width)``, the
+    narrower ones padded with zeros. A row of NaN in ``y`` is not known in that space. For two
+    spaces without re-weighting, the relative map is that of :class:`ProcrustesAligner`.
+
+    Parameters
+    ----------
+    max_iter : int, default=100
+        The most sweeps over the spaces. Two spaces need one.
+    tol : float, default=1e-8
+        Stop when a sweep raises the agreement by less than this share.
+    center : bool, default=True
+        Whether to move each space's mean to the origin.
+    scale : bool, default=False
+        Whether to give each space the same size: a root sum of squares of one.
+    constraint : {"orthogonal", "rotation"}, default="orthogonal"
+        ``"rotation"`` forbids mirroring and needs equal widths.
+    whiten : bool, default=False
+        Whether to rotate the spaces whitened, and undo that afterwards (Artetxe et al., 2018).
+    reweight : float, default=0.0
+        Weight each latent axis by this power of the spaces' agreement on it. For word vectors,
+        use 0.5 with ``whiten=True``.
+    shrinkage : float, default=0.05
+        What whitening adds to each variance, as a share of the mean variance.
+    dewhiten : float, default=1.0
+        How much of the whitening to undo, as a power. Below 1, strong directions stay damped.
+    metric : {"csls", "cosine", "inverted_softmax"} or object, default="csls"
+        How :meth:`score` ranks; see :mod:`skprocrustes.retrieval`.
+    n_jobs : int, optional
+        Threads for :meth:`score`. ``None`` follows the limit in force.
+
+    Attributes
+    ----------
+    maps_ : list of transformers
+        Each space's map into the latent space, that of ``X`` first. The latent space is as wide
+        as the widest space, or when re-weighting the second widest. With over 1,024 columns
+        and fewer rows than columns, it has one dimension for each row.
+    consensus_ : ndarray of shape (n_samples, n_features_out)
+        The mean of the mapped spaces that know each row. A row of zero weight is zero.
+    distances_ : ndarray of shape (n_spaces,)
+        The root sum of squares between each mapped space and the consensus.
+    n_iter_ : int
+        The sweeps made.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from skprocrustes import GeneralizedProcrustesAligner
+    >>> X = np.array([[0.0, 0.0], [1.0, 0.0], [0.0, 2.0]])
+    >>> Y, Z = X[:, ::-1], 3 - X
+    >>> aligner = GeneralizedProcrustesAligner().fit(X, np.stack([Y, Z], axis=1))
+    >>> np.allclose(aligner.transform(X), aligner.maps_[2].transform(Z))
+    True
+    """
+
+    def __init__(
+        self,
+        max_iter: int = 100,
+        tol: float = 1e-8,
+        center: bool = True,
+        scale: bool = False,
+        constraint: str = "orthogonal",
+        whiten: bool = False,
+        reweight: float = 0.0,
+        *,
+        shrinkage: float = 0.05,
+        dewhiten: float = 1.0,
+        metric: Any = "csls",
+        n_jobs: int | None = None,
+    ) -> None:
+        self.max_iter = max_iter
+        self.tol = tol
+        self.center = center
+        self.scale = scale
+        self.constraint = constraint
+        self.whiten = whiten
+        self.reweight = reweight
+        self.shrinkage = shrinkage
+        self.dewhiten = dewhiten
+        self.metric = metric
+        self.n_jobs = n_jobs
+
+    def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit a map for ``X`` and for each space in ``y``."""
+        first, others = self._check_spaces(X, y, reset=True)
+        widths = [first.shape[1]] + [others.shape[2]] * others.shape[1]
+        self._check_parameters(widths)
+        parts = [first[None], others.swapaxes(0, 1)]
+        known = np.concatenate([~np.isnan(part[..., 0]) for part in parts])
+        weights = _space_weights(known, sample_weight)
+
+        spaces, means, bases = self._standardise(parts, weights)
+        shrinkage = self.shrinkage if self.whiten else None
+        matrices, self.n_iter_, converged = generalized_maps(
+            spaces,
+            self._forbids_mirroring(bases[0]),
+            shrinkage,
+            self.dewhiten,
+            self.reweight,
+            self.max_iter,
+            self.tol,
+        )
+        if not converged:
+            message = f"The spaces still moved after max_iter={self.max_iter} sweeps; raise it."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        if self.reweight:  # no two spaces can agree on an axis that only one of them has
+            matrices = matrices[..., : sorted(widths)[-2]]
+        self._describe(spaces @ np.ascontiguousarray(matrices, spaces.dtype), weights)
+
+        self.maps_ = []
+        for i, n_padding in enumerate([0, *_count_padding(others)]):
+            matrix = _compose(bases[i], matrices[i], widths[i])
+            self.maps_.append(AffineMap(matrix, means[i], n_padding=n_padding))
+            bases[i] = None  # as large as the input
+        return self
+
+    def map_for(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> AffineMap:
+        """Fit a map from one more space, such as a new specimen, onto :attr:`consensus_`.
+
+        Row ``i`` of ``X`` pairs with row ``i`` of the fitted spaces, which do not move. ``X`` is
+        centred, scaled and turned, but never whitened or re-weighted. ``sample_weight`` weights
+        the rows, as in :meth:`fit`.
+        """
+        check_is_fitted(self)
+        vectors = check_array(X, dtype=FLOATS, input_name="X")
+        check_same_length(X=vectors, consensus_=self.consensus_)
+        width = vectors.shape[1]
+        self._check_parameters([self.n_features_in_, width])
+        weights = _space_weights(np.ones((1, len(vectors)), bool), sample_weight)
+        (space,), (mean,), (basis,) = self._standardise([vectors[None]], weights)
+        cross = space.T @ (np.sqrt(weights.T) * self.consensus_)
+        turn = nearest_orthogonal(cross, self._forbids_mirroring(basis))
+        return AffineMap(_compose(basis, turn, width), mean)
+
+    def align(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> np.ndarray:
+        """Return the rows of one more space in the latent one; see :meth:`map_for`."""
+        return apply(self.map_for(X, sample_weight), check_array(X, dtype=FLOATS))
+
+    def _check_spaces(self, X: Any, y: Any, reset: bool) -> tuple[np.ndarray, np.ndarray]:
+        shape: Any = getattr(y, "shape", ())
+        if getattr(X, "ndim", 2) == 3 or (len(shape) == 3 and shape[0] != len(X) == shape[1]):
+            raise ValueError(
+                "The first axis of X and y must be the paired rows, not the spaces. For a stack "
+                "of specimens, pass X=specimens[0] and y=np.stack(specimens[1:], axis=1)."
+            )
+        X, y = check_paired(self, X, y, reset, stacked=True)
+        if y.ndim > 3 or not y.size:
+            raise ValueError(f"y must have shape (n_samples, n_spaces - 1, width), got {y.shape}.")
+        y = y if y.ndim == 3 else y[:, None]
+        missing = np.isnan(y)
+        if missing.any() and (missing.any(axis=2) != missing.all(axis=2)).any():
+            raise ValueError("y contains NaN in part of a row. An unknown row must be all NaN.")
+        if missing.all():
+            raise ValueError("y contains nothing but NaN.")
+        return X, y
+
+    def _check_parameters(self, widths: list[int]) -> None:
+        check_option(self.constraint, "constraint", ["orthogonal", "rotation"])
+        check_integer(self.max_iter, "max_iter", 1)
+        for name in "tol", "reweight", "shrinkage", "dewhiten":
+            check_number(getattr(self, name), name, 0)
+        for name in "center", "scale", "whiten":
+            check_option(getattr(self, name), name, [True, False])
+        make_metric(self.metric)
+        if self.constraint == "rotation" and widths[0] != widths[1]:
+            raise ValueError(f"A rotation needs equal widths, got {widths[0]} and {widths[1]}.")
+
+    def _forbids_mirroring(self, basis: Any) -> bool:
+        # Wide rows leave spare dimensions, through which a rotation reaches any mirror image.
+        return self.constraint == "rotation" and not np.ndim(basis)
+
+    def _standardise(self, parts: list[np.ndarray], weights: np.ndarray) -> tuple:
+        """Centre, weight, scale and stack the spaces; `parts` are stacks of equal width.
+
+        Returns the stack, the means, and for each space what turns its centred rows into those
+        of the stack: a factor, or a basis if the rows are too wide to keep.
+        """
+        n_rows, width = weights.shape[1], max(part.shape[2] for part in parts)
+        is_wide = width > max(WIDE, n_rows)
+        if is_wide:
+            parts = [space[None] for part in parts for space in part]
+        dtype = np.result_type(np.float32, *{part.dtype for part in parts})
+        stack = np.zeros((len(weights), n_rows, n_rows if is_wide else width), dtype)
+        means: list[np.ndarray] = []
+        bases = []
+        for part in parts:
+            at = slice(len(means), len(means) + len(part))
+            size = weights[0].sum() if self.scale else None
+            rows, mean, factor = _centre_and_scale(part, weights[at], self.center, size)
+            means.extend(mean)
+            if is_wide:
+                basis, stack[at] = row_space(rows[0])
+                bases.append(basis * basis.dtype.type(factor[0]))
+            else:
+                stack[at, :, : part.shape[2]] = rows
+                bases.extend(factor)
+        return stack, means, bases
+
+    def _describe(self, weighted: np.ndarray, weights: np.ndarray) -> None:
+        roots = np.sqrt(weights, dtype=weighted.dtype)[..., None]
+        total = (roots**2).sum(axis=0)
+        self.consensus_ = np.einsum(
+            "sr,srd->rd", roots[..., 0] / np.where(total > 0, total, 1).T, weighted
+        )
+        for start in range(0, weighted.shape[1], 256):  # keeps the temporary in cache
+            rows = slice(start, start + 256)
+            weighted[:, rows] -= roots[:, rows] * self.consensus_[rows]
+        self.distances_ = np.sqrt(row_products(weighted, weighted).sum(axis=1))
+
+
+def _space_weights(known: np.ndarray, sample_weight: Any) -> np.ndarray:
+    """Return each row's weight in each space, which is zero where it is not known."""
+    weights = check_weights(sample_weight, known.shape[1])
+    weights = known * (1.0 if weights is None else weights)
+    if not weights.any(axis=1).all():
+        empty = weights.any(axis=1).argmin()
+        raise ValueError(f"Space {empty} has no row that is known and has a non-zero weight.")
+    return weights
+
+
+def _count_padding(others: np.ndarray) -> list[int]:
+    """Count each space's last columns that hold only zeros, without copying the spaces."""
+    used = (np.fmax.reduce(others) > 0) | (np.fmin.reduce(others) < 0)
+    return used[:, ::-1].argmax(axis=1).tolist()
+
+
+def _centre_and_scale(part: np.ndarray, weights: np.ndarray, center: bool, n_rows: Any) -> tuple:
+    """Unless `n_rows` is None, scale so that this many typical rows have a size of one."""
+    rows = widened(np.array(part, order="C"))
+    rows[weights == 0] = 0
+    shares = weights / weights.sum(axis=1, keepdims=True)
+    mean, factor = np.zeros((len(rows), rows.shape[2])), np.ones(len(rows))
+    if center:
+        mean = np.einsum("sr,srd->sd", shares, rows)
+        rows -= mean[:, None].astype(rows.dtype)
+    if n_rows is not None:
+        size = np.sqrt(row_products(shares, row_products(rows, rows)) * n_rows)
+        factor = 1 / np.where(size > 0, size, 1)
+    rows *= (np.sqrt(weights) * factor[:, None])[..., None].astype(rows.dtype)
+    return rows, mean, factor
+
+
+def _compose(basis: Any, matrix: np.ndarray, width: int) -> np.ndarray:
+    return basis @ matrix.astype(basis.dtype) if np.ndim(basis) else basis * matrix[:width]

@@ -1,0 +1,1 @@
+"""Spaces, dictionaries, words, maps and linear algebra: what all else is built on."""

@@ -1,0 +1,218 @@
+"""A vocabulary with its vectors."""
+
+import unicodedata
+from collections.abc import Iterable, Mapping
+from functools import cached_property, partial
+from itertools import islice, pairwise
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.utils import check_array
+
+from .._utils.validation import FLOATS, as_list, check_finite_rows, check_same_length
+
+
+class EmbeddingSpace:
+    """An immutable vocabulary with one vector per word.
+
+    Parameters
+    ----------
+    vectors : array-like of shape (n_words, n_dimensions)
+        Finite numbers. A float array or memory map is neither copied nor converted, so do not
+        write to it afterwards.
+    words : sequence of str or int, optional
+        A distinct label for each row. Without it, a data frame's index or else the row
+        numbers are the words.
+    counts : array-like of shape (n_words,) or mapping, optional
+        How often each word occurs. Without it, the rows are taken to be in frequency order.
+    ordered : bool, default=True
+        Pass ``False`` when the order of the rows means nothing, as in a document store. A fixed
+        sample then stands in for the most frequent words. An alphabetical vocabulary is noticed
+        and treated the same way.
+
+    Examples
+    --------
+    >>> from skprocrustes import EmbeddingSpace
+    >>> space = EmbeddingSpace([[1.0, 0.0], [0.0, 2.0]], ["the", "dog"])
+    >>> space["dog"]
+    array([0., 2.])
+    >>> space.lookup(["dog", "cat"])
+    array([ 1, -1])
+    """
+
+    def __init__(
+        self,
+        vectors: Any,
+        words: Iterable[Any] | None = None,
+        *,
+        counts: ArrayLike | None = None,
+        ordered: bool = True,
+    ) -> None:
+        if hasattr(vectors, "iloc"):
+            words = vectors.index if words is None else words
+            vectors = check_array(vectors, dtype=FLOATS, input_name="vectors")
+        self._vectors = _read_only(_check_vectors(vectors))
+        self._ordered = ordered
+        self._words = _read_only(np.arange(len(self)) if words is None else _label_array(words))
+        check_same_length(vectors=self._vectors, words=self._words)
+        if words is not None and len(self._row_of) < len(self):
+            repeated = next(w for i, w in enumerate(self._words.tolist()) if self._row_of[w] != i)
+            raise ValueError(f"words must be distinct, but {repeated!r} is repeated.")
+        self._counts = None
+        if counts is not None:
+            if isinstance(counts, Mapping):
+                counts = [counts.get(word, 0) for word in self]
+            self._counts = _read_only(np.array(counts, dtype=np.float64).ravel())
+            check_same_length(vectors=self._vectors, counts=self._counts)
+            check_finite_rows(self._counts[:, None], "counts")
+
+    @property
+    def vectors(self) -> np.ndarray:
+        """The read-only vectors, one row per word."""
+        return self._vectors
+
+    @property
+    def words(self) -> np.ndarray:
+        """The read-only labels of the rows."""
+        return self._words
+
+    @property
+    def counts(self) -> np.ndarray | None:
+        """The words' counts, if they were given."""
+        return self._counts
+
+    @property
+    def has_spelling(self) -> bool:
+        """Whether the words are strings rather than numbers."""
+        return self._words.dtype == object
+
+    @property
+    def ordered(self) -> bool:
+        """Whether the words' order of frequency is known."""
+        return self._counts is not None or (self._ordered and not self._is_alphabetical)
+
+    @property
+    def ranks(self) -> np.ndarray:
+        """Each row's place in :meth:`most_frequent`, from 0."""
+        return self._ranks
+
+    def most_frequent(self, n: int | None = None) -> np.ndarray:
+        """Return the rows of the ``n`` most frequent words, or a sample if that is unknown."""
+        return self._order[:n]
+
+    def lookup(self, words: Iterable[Any], exact: bool = False) -> np.ndarray:
+        """Return each word's row, or -1.
+
+        Unless ``exact``, a missing word is tried with its accents composed or decomposed, and
+        then in any letter case, where the most frequent spelling wins. Where the words are
+        strings, a list of integers is one of row numbers.
+        """
+        words = as_list(words, "words")
+        if self.has_spelling and all(isinstance(word, int | np.integer) for word in words):
+            return np.array([row if 0 <= row < len(self) else -1 for row in words], dtype=np.intp)
+        find = (lambda word: self._row_of.get(word, -1)) if exact else self._find
+        return np.array([find(word) for word in words], dtype=np.intp)
+
+    def _find(self, word: Any) -> int:
+        row = self._row_of.get(word, -1)
+        if row >= 0 or not (isinstance(word, str) and self.has_spelling):
+            return row
+        for form in "NFC", "NFD":
+            if (row := self._row_of.get(unicodedata.normalize(form, word), -1)) >= 0:
+                return row
+        return self._row_of_folded.get(_folded(word), -1)
+
+    @cached_property
+    def _row_of_folded(self) -> dict[str, int]:
+        return {_folded(self._words[row]): row for row in self._order[::-1].tolist()}
+
+    @cached_property
+    def _row_of(self) -> dict[Any, int]:
+        return {word: row for row, word in enumerate(self._words.tolist())}
+
+    @cached_property
+    def _is_alphabetical(self) -> bool:
+        if not self.has_spelling:
+            return False
+        # Numbered labels such as "w0001" are sorted because they follow the rows. Rare words of
+        # equal count are often sorted too, so only the head of the list is read.
+        head = list(islice((word.casefold() for word in self._words if word.isalpha()), 1000))
+        if len(head) < 20:  # a short list can be sorted by chance
+            return False
+        # Collations disagree on case and accents, so allow a few steps back.
+        return sum(a <= b for a, b in pairwise(head)) >= 0.9 * (len(head) - 1)
+
+    @cached_property
+    def _order(self) -> np.ndarray:
+        if self._counts is not None:
+            return _read_only(np.argsort(-self._counts, kind="stable"))
+        if self.ordered:
+            return _read_only(np.arange(len(self)))
+        return _read_only(np.random.RandomState(0).permutation(len(self)))
+
+    @cached_property
+    def _ranks(self) -> np.ndarray:
+        return _read_only(np.argsort(self._order))
+
+    def __len__(self) -> int:
+        return len(self._vectors)
+
+    def __iter__(self) -> Any:
+        return iter(self._words.tolist())
+
+    def __contains__(self, word: Any) -> bool:
+        return word in self._row_of
+
+    def __getitem__(self, word: Any) -> np.ndarray:
+        return self._vectors[self._row_of[word]]
+
+    def __repr__(self) -> str:
+        return f"EmbeddingSpace({len(self)} words, {self._vectors.shape[1]} dimensions)"
+
+    def __deepcopy__(self, memo: dict) -> Self:
+        return self  # immutable, so that `clone` need copy no vocabulary
+
+    def __reduce__(self) -> tuple:
+        rebuild = partial(EmbeddingSpace, counts=self._counts, ordered=self._ordered)
+        return rebuild, (self._vectors, self._words)
+
+
+def as_space(space: Any) -> EmbeddingSpace:
+    """Accept a space, a data frame indexed by word, gensim's KeyedVectors or a plain array."""
+    if isinstance(space, EmbeddingSpace):
+        return space
+    if hasattr(space, "index_to_key"):
+        return EmbeddingSpace(space.vectors, space.index_to_key)
+    return EmbeddingSpace(space)
+
+
+def _check_vectors(vectors: ArrayLike) -> np.ndarray:
+    array = vectors if isinstance(vectors, np.memmap) else np.asarray(vectors)
+    if array.ndim != 2 or 0 in array.shape or array.dtype.kind not in "fiub":
+        raise ValueError(
+            "vectors must be a non-empty 2-D array of real numbers, one row per word; got shape "
+            f"{array.shape} and dtype {array.dtype}. To load a file, use io.read_embeddings."
+        )
+    check_finite_rows(array, "vectors")
+    return array if array.dtype.kind == "f" else array.astype(np.float32)
+
+
+def _label_array(words: Iterable[Any]) -> np.ndarray:
+    labels = as_list(words, "words")
+    if all(isinstance(label, str) for label in labels):
+        return np.array(labels, dtype=object)  # fixed-width strings would pad to the longest
+    if all(isinstance(label, int | np.integer) for label in labels):
+        return np.array(labels, dtype=np.int64)
+    odd = next(label for label in labels if not isinstance(label, str))
+    raise ValueError(f"words must be all strings or all integers, but one is {odd!r}.")
+
+
+def _folded(word: str) -> str:
+    return unicodedata.normalize("NFD", word).casefold()
+
+
+def _read_only(array: np.ndarray) -> np.ndarray:
+    view = array.view()
+    view.flags.writeable = False
+    return view

@@ -1,0 +1,1 @@
+"""Read tables of text, as people and spreadsheets save them."""

@@ -1,0 +1,1 @@
+"""Link the words of sentence pairs."""

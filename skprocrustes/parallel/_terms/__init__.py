@@ -1,0 +1,1 @@
+"""Turn word links into a dictionary of words, compounds and titles."""

@@ -1,0 +1,1 @@
+"""Learn transfer patterns, and translate with them."""

@@ -1,0 +1,93 @@
+"""The built-in metrics, each a penalty that is subtracted from the cosine."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from sklearn.base import BaseEstimator
+
+from .._utils.validation import check_integer
+
+
+class Cosine(BaseEstimator):
+    """Plain cosine similarity, which lets hubs be the neighbour of many queries.
+
+    Examples
+    --------
+    >>> from skprocrustes import ProcrustesAligner
+    >>> from skprocrustes.retrieval import Cosine
+    >>> ProcrustesAligner(metric=Cosine())
+    ProcrustesAligner(metric=Cosine())
+    """
+
+    def penalty(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
+        """Return zeros."""
+        return np.zeros(len(candidates), np.float32)
+
+
+class CSLS(BaseEstimator):
+    """Cross-domain similarity local scaling (Conneau et al., 2018).
+
+    A candidate pays half of its mean cosine with its nearest queries. That ranks as the published
+    ``2 cos - r(query) - r(candidate)`` does, whose middle term is the same for all candidates.
+
+    Parameters
+    ----------
+    n_neighbors : int, default=10
+        The size of the neighbourhood; the whole vocabulary if that is smaller.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from skprocrustes.retrieval import CSLS
+    >>> from skprocrustes.search import ExactSearch
+    >>> CSLS(n_neighbors=1).penalty(np.eye(2), np.array([[1.0, 0.0]]), ExactSearch())
+    array([0.5, 0. ], dtype=float32)
+    """
+
+    def __init__(self, n_neighbors: int = 10) -> None:
+        self.n_neighbors = n_neighbors
+
+    def penalty(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
+        """Return half of each candidate's mean cosine with its nearest queries."""
+        return half_mean(search.top_k(candidates, queries, self.size())[0])
+
+    def penalty_bound(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
+        """Return the penalty against some of the queries, which cannot be larger."""
+        step = max(1, min(24, len(queries) // self.size()))
+        return self.penalty(candidates, queries[::step], search)
+
+    def size(self) -> int:
+        """Return ``n_neighbors``, checked."""
+        check_integer(self.n_neighbors, "n_neighbors", 1)
+        return self.n_neighbors
+
+
+class InvertedSoftmax(BaseEstimator):
+    """The probability that a candidate translates back to the query (Smith et al., 2017).
+
+    Parameters
+    ----------
+    beta : float, default=30.0
+        The inverse temperature.
+
+    Examples
+    --------
+    >>> from skprocrustes import ProcrustesAligner
+    >>> ProcrustesAligner(metric="inverted_softmax").set_params(metric__beta=10)
+    ProcrustesAligner(metric=InvertedSoftmax(beta=10))
+    """
+
+    def __init__(self, beta: float = 30.0) -> None:
+        self.beta = beta
+
+    def penalty(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
+        """Return the log of each candidate's normalising sum, over ``beta``."""
+        return search.log_sum_exp(candidates, queries, self.beta)
+
+
+METRICS: dict[str, Callable] = {"csls": CSLS, "cosine": Cosine, "inverted_softmax": InvertedSoftmax}
+
+
+def half_mean(cosines: np.ndarray) -> np.ndarray:
+    return cosines.mean(axis=1) / 2

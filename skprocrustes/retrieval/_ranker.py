@@ -1,0 +1,103 @@
+"""Rank one vocabulary for queries from another, under a metric."""
+
+import threading
+from typing import Any
+
+import numpy as np
+
+from .._utils.parameters import make_part
+from ._penalties import CSLS, METRICS, half_mean
+
+N_RIVALS = 4
+WORTH_BOUNDING = 2 * 10**9  # pairs of words, above which all penalties take seconds
+
+
+def make_metric(metric: Any) -> Any:
+    return make_part(metric, "metric", METRICS, "penalty")
+
+
+class Ranker:
+    """Searches `candidates`, whose penalties come from the whole vocabulary of `queries`.
+
+    Both hold unit-length rows. Where the metric has a lower bound, a candidate's true penalty is
+    computed only once it could win. The answers are those of the full computation.
+    """
+
+    def __init__(
+        self, queries: np.ndarray, candidates: np.ndarray, metric: Any, search: Any
+    ) -> None:
+        self.candidates, self.metric, self.search = candidates, metric, search
+        self._prepared = search.prepare(candidates)
+        # An approximate search would rebuild its index at every change of the penalties.
+        can_bound = _has_bound(metric) and getattr(search, "is_exact", False)
+        lazy = can_bound and len(queries) * len(candidates) > WORTH_BOUNDING
+        self._queries, self._prepared_queries = queries, search.prepare(queries)
+        self._is_exact = np.zeros(len(candidates), bool)
+        self._penalty = np.zeros(len(candidates), np.float32)
+        self._rivals = np.full((len(candidates), min(N_RIVALS, len(queries))), -1)
+        self._rival_cosines = np.zeros(self._rivals.shape, np.float32)
+        self._lock = threading.Lock()
+        if lazy:
+            self._penalty[:] = metric.penalty_bound(candidates, queries, search)
+        else:
+            self._settle(np.arange(len(candidates)))
+
+    def rivals(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Return the cosines and rows of these candidates' nearest queries."""
+        with self._lock:
+            if len(new := np.unique(rows[self._rivals[rows, 0] < 0])):
+                self._search_back(new, N_RIVALS)
+            return self._rival_cosines[rows], self._rivals[rows]
+
+    def penalty(self, rows: np.ndarray) -> np.ndarray:
+        """Return the true penalty of these candidates."""
+        with self._lock:
+            self._settle(rows)
+            return self._penalty[rows]
+
+    def top_k(self, vectors: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+        if self._is_exact.all():
+            return self.search.top_k(vectors, self._prepared, k, self._penalty)
+        k = min(k, len(self.candidates))
+        scores = np.empty((len(vectors), k), np.float32)
+        rows = np.empty((len(vectors), k), np.intp)
+        pending, depth = np.arange(len(vectors)), k + 4
+        with self._lock:
+            while len(pending):
+                # A bound flatters its candidate, so a top k of true penalties is the true top k.
+                hopes, found = self.search.top_k(
+                    vectors[pending], self._prepared, depth, self._penalty
+                )
+                scores[pending], rows[pending] = hopes[:, :k], found[:, :k]
+                exact = self._is_exact[found]
+                contenders = ~exact & (exact.cumsum(axis=1) < k)
+                self._settle(found[contenders])
+                pending, depth = pending[contenders.any(axis=1)], min(2 * depth, k + 256)
+        return scores, rows
+
+    def _settle(self, rows: np.ndarray) -> None:
+        rows = np.unique(rows[~self._is_exact[rows]])
+        if not len(rows):
+            return
+        if type(self.metric) is CSLS:  # its search finds the rivals too
+            k = self.metric.size()
+            self._penalty[rows] = half_mean(self._search_back(rows, max(k, N_RIVALS))[:, :k])
+        else:
+            self._penalty[rows] = self.metric.penalty(self._rows(rows), self._queries, self.search)
+        self._is_exact[rows] = True
+
+    def _search_back(self, rows: np.ndarray, k: int) -> np.ndarray:
+        cosines, found = self.search.top_k(self._rows(rows), self._prepared_queries, k)
+        self._rival_cosines[rows], self._rivals[rows] = cosines[:, :N_RIVALS], found[:, :N_RIVALS]
+        return cosines
+
+    def _rows(self, rows: np.ndarray) -> np.ndarray:
+        return self.candidates if len(rows) == len(self.candidates) else self.candidates[rows]
+
+
+def _has_bound(metric: Any) -> bool:
+    """A subclass that redefines `penalty` alone must not inherit its parent's bound."""
+    for kind in type(metric).__mro__:
+        if "penalty_bound" in vars(kind) or "penalty" in vars(kind):
+            return "penalty_bound" in vars(kind)
+    return False
