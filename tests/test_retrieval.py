@@ -6,8 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal, assert_equal
 from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
-from skprocrustes import _ranker
-from skprocrustes.retrieval import CSLS, Cosine, InvertedSoftmax
+from skprocrustes.retrieval import CSLS, Cosine, InvertedSoftmax, _ranker
 from skprocrustes.retrieval._mutual import best_partners
 from skprocrustes.retrieval._ranker import Ranker
 from skprocrustes.search import ExactSearch

@@ -14,7 +14,7 @@ from .._core.maps import aligned_names, apply
 from .._utils.parameters import NamedPartsEstimator
 from .._utils.threads import map_rows
 from .._utils.validation import FLOATS, check_same_length, check_weights
-from ..retrieval import METRICS, make_metric, retrieval_accuracy
+from ..retrieval import METRICS, make_metric, precision_at, query_weights, retrieval_ranks
 from ..search import ExactSearch
 
 _FREEZE = (
@@ -115,12 +115,10 @@ class BaseAligner(AlignedOutputMixin, NamedPartsEstimator):
                 (first, groups), (distinct, answers) = map(distinct_rows, (sources, targets))
                 queries = apply(self.maps_[0], sources[first])
                 candidates = np.asarray(its_map.transform(targets[distinct]))
+                pairs = np.column_stack([groups, answers])
+                ranks = retrieval_ranks(queries, candidates, pairs, metric, search, 1)
                 kept = None if weights is None else weights[known]
-                scores.append(
-                    retrieval_accuracy(
-                        queries, candidates, answers, groups, metric, search, 1, kept
-                    )
-                )
+                scores.append(precision_at(ranks, 1, query_weights(groups, kept)))
         return float(np.mean(scores))
 
     def _check_spaces(self, X: Any, y: Any, reset: bool) -> tuple[np.ndarray, np.ndarray]:

@@ -1,124 +1,111 @@
-"""Read what users pass as words, vectors and translations."""
+"""Read a dictionary in any of its forms, and look its words up."""
 
+import reprlib
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from sklearn.utils import check_array
 
-from .._utils.validation import FLOATS, as_list, check_same_length
-from .linalg import locate_rows
+from .._utils.validation import check_same_length
+from .samples import ONE_BASIS, as_word_lists, as_words, holds_vectors, rows_of_vectors
 from .spaces import EmbeddingSpace
-
-_ONE_BASIS = (
-    "A step that changes vectors, such as PCA, must change the whole vocabulary too: pass it as "
-    "`preprocessor`, not before the inducer in a Pipeline."
-)
+from .words import has_capitals
 
 
-def holds_vectors(items: Any) -> bool:
-    """Vectors are rows of floats. Rows of strings or integers are words."""
-    if hasattr(items, "shape"):
-        return len(items.shape) == 2 and np.asarray(items[:1]).dtype.kind == "f"
-    first = items[0] if isinstance(items, list | tuple) and items else None
-    return np.ndim(first) == 1 and len(first) > 0 and np.asarray(first).dtype.kind == "f"  # type: ignore[arg-type]
+class PairTable(NamedTuple):
+    """A dictionary: samples, each a word with any number of translations."""
 
+    words: Any  # a word for each sample, or an array of their vectors
+    samples: np.ndarray  # for each pair, its sample
+    translations: Any  # for each pair, a word; or an array of their vectors
+    columns: dict[str, list]  # a table's other columns, with a value for each sample
 
-def as_words(items: Any, name: str) -> list[Any]:
-    """List single words, also from a table with one column."""
-    words = as_list(np.asarray(items, dtype=object) if hasattr(items, "iloc") else items, name)
-    words = [w[0] if isinstance(w, list | tuple) and len(w) == 1 else w for w in words]
-    if words and all(isinstance(word, float | np.floating) for word in words):
-        raise ValueError(f"{name} looks like one vector. Vectors go in a 2-D array: pass [vector].")
-    for word in words:
-        if not isinstance(word, str) and np.iterable(word):
-            raise ValueError(f"{name} must hold single words or float vectors, but has {word!r}.")
-    return words
+    def per_pair(self, values: list) -> list:
+        """Repeat each sample's value for each of its translations."""
+        return [values[sample] for sample in self.samples.tolist()]
 
-
-def as_word_lists(items: Any, name: str) -> list[list[Any]]:
-    """List each sample's translations: an element is a word, or a collection of words."""
-
-    def listed(item: Any) -> list[Any]:
-        if isinstance(item, set | frozenset):
-            return sorted(item)  # a set's own order changes from run to run
-        return [item] if isinstance(item, str) or not np.iterable(item) else as_list(item, name)
-
-    items = np.asarray(items, dtype=object) if hasattr(items, "iloc") else items
-    lists = [listed(item) for item in as_list(items, name)]
-    if any(words and isinstance(words[0], list) for words in lists):
-        raise ValueError(f"{name} must hold words or lists of words, but is nested deeper.")
-    return lists
-
-
-def split_pairs(pairs: Any, name: str) -> tuple[list, list]:
-    """Return the two sides of a list of pairs or of a mapping."""
-    if isinstance(pairs, Mapping):
-        return list(pairs), list(pairs.values())
-    if hasattr(pairs, "iloc") and pairs.ndim == 1 and pairs.index.inferred_type == "string":
-        return list(pairs.index), list(pairs)
-    rows = as_list(np.asarray(pairs, dtype=object) if hasattr(pairs, "iloc") else pairs, name)
-    if holds_vectors(pairs) or not all(
-        isinstance(r, list | tuple | np.ndarray) and len(r) == 2 for r in rows
-    ):
-        raise ValueError(
-            f"{name} has no translations: expected a list of (word, translation) pairs."
+    def look_up(self, source: EmbeddingSpace, target: EmbeddingSpace) -> np.ndarray:
+        """Return the two rows of each pair, with -1 for an unknown word."""
+        words, translations = (
+            rows_of(self.words, source, "X"),
+            rows_of(self.translations, target, "y"),
         )
-    return [row[0] for row in rows], [row[1] for row in rows]
+        return np.column_stack([words[self.samples], translations])
 
 
-def group_translations(words: Any, translations: Any) -> dict[Any, list[Any]]:
-    """Gather the translations of repeated words, in order of first appearance."""
-    words, translations = as_words(words, "X"), as_word_lists(translations, "y")
-    check_same_length(X=words, y=translations)
-    grouped: dict[Any, list[Any]] = {}
-    for word, its_translations in zip(words, translations, strict=True):
-        grouped.setdefault(word, []).extend(its_translations)
-    return grouped
+def read_pairs(dictionary: Any, translations: Any = None, name: str = "X") -> PairTable:
+    """Make the table of a dictionary. Everything that takes a dictionary calls this.
+
+    Without `translations`, the forms are a list of pairs, a mapping or a Series indexed by word,
+    the tuple `(words, translations)`, and a data frame or structured array that has two columns
+    or names them source and target. A translation may be a collection of words.
+    """
+    columns: dict[str, list] = {}
+    if translations is None:
+        dictionary, translations, columns = _split(dictionary, name)
+    words = dictionary if holds_vectors(dictionary) else as_words(dictionary, name)
+    if holds_vectors(translations):
+        sizes = [1] * len(translations)
+    else:
+        lists = as_word_lists(translations, "y")
+        translations, sizes = [word for listed in lists for word in listed], list(map(len, lists))
+    check_same_length(words=words, translations=sizes)
+    return PairTable(words, np.repeat(np.arange(len(sizes)), sizes), translations, columns)
 
 
-def rows_of_vectors(vectors: Any, space: EmbeddingSpace, name: str, advice: str) -> np.ndarray:
-    rows = locate_rows(check_array(vectors, dtype=FLOATS, input_name=name), space.vectors)
-    if (rows < 0).any():
-        raise ValueError(f"Row {rows.argmin()} of {name} is not a vector of its space. {advice}")
-    return rows
+def rows_of(
+    words: Any, space: EmbeddingSpace, name: str, exact: bool = False, advice: str = ONE_BASIS
+) -> np.ndarray:
+    """Look up one side of a dictionary. A list with no capital says nothing about letter case."""
+    if holds_vectors(words):
+        return rows_of_vectors(words, space, name, advice)
+    return space.lookup(words, exact, cased=has_capitals(words))
 
 
-def translation_rows(
-    y: Any, space: EmbeddingSpace, advice: str = _ONE_BASIS
-) -> tuple[np.ndarray, np.ndarray, int]:
-    """Return the sample and the row (or -1) of every translation, and the number of samples."""
-    if holds_vectors(y):
-        return np.arange(len(y)), rows_of_vectors(y, space, "y", advice), len(y)
-    lists = as_word_lists(y, "y")
-    samples = np.repeat(np.arange(len(lists)), [len(words) for words in lists])
-    return samples, space.lookup([word for words in lists for word in words]), len(lists)
-
-
-def pair_rows(X: Any, y: Any, source: EmbeddingSpace, target: EmbeddingSpace) -> np.ndarray:
-    """Return the rows of every (word, translation) pair, with -1 for an unknown word."""
-    rows = (
-        rows_of_vectors(X, source, "X", _ONE_BASIS)
-        if holds_vectors(X)
-        else source.lookup(as_words(X, "X"))
+def _split(dictionary: Any, name: str) -> tuple[Any, Any, dict[str, list]]:
+    """Return the words, their translations, and any other columns."""
+    if isinstance(dictionary, Mapping):
+        return list(dictionary), list(dictionary.values()), {}
+    if columns := _columns_of(dictionary):
+        if "source" in columns and "target" in columns:
+            return columns.pop("source"), columns.pop("target"), columns
+        dictionary = zip(*columns.values(), strict=True)
+    elif hasattr(dictionary, "iloc") and dictionary.index.inferred_type == "string":
+        return list(dictionary.index), list(dictionary), {}
+    elif _is_two_sides(dictionary):
+        return dictionary[0], dictionary[1], {}
+    elif isinstance(dictionary, set | frozenset):
+        dictionary = sorted(dictionary, key=repr)  # a set's own order changes from run to run
+    is_list = np.iterable(dictionary) and not (
+        isinstance(dictionary, str | bytes) or holds_vectors(dictionary)
     )
-    samples, answers, n_samples = translation_rows(y, target)
-    check_same_length(X=rows, y=range(n_samples))
-    return np.column_stack([rows[samples], answers])
+    rows = list(dictionary) if is_list else [dictionary]
+    for row in rows:
+        if not (is_list and isinstance(row, list | tuple | np.ndarray) and len(row) == 2):
+            raise ValueError(
+                f"{name} must be a list of (word, translation) pairs, a mapping, (words, "
+                "translations), or a table with the columns 'source' and 'target'; found "
+                f"{reprlib.repr(row)}. Read a file with read_dictionary."
+            )
+    return [row[0] for row in rows], [row[1] for row in rows], {}
 
 
-def spread_known(known: np.ndarray, scores: np.ndarray, rows: np.ndarray) -> tuple:
-    """Put the neighbours of the known queries among NaN and -1 for the others."""
-    shape = len(known), scores.shape[1]
-    all_scores, all_rows = np.full(shape, np.nan, np.float32), np.full(shape, -1)
-    all_scores[known], all_rows[known] = scores, rows
-    return all_scores, all_rows
+def _columns_of(table: Any) -> dict[Any, list]:
+    """Return the columns of a structured array or a data frame, and nothing for anything else."""
+    if names := getattr(getattr(table, "dtype", None), "names", None):
+        return {name: table[name].tolist() for name in names}
+    if hasattr(table, "iloc") and table.ndim == 2:  # pandas lets two columns have one name
+        return {
+            name if table.columns.is_unique else at: table.iloc[:, at].tolist()
+            for at, name in enumerate(table.columns)
+        }
+    return {name: table[name].to_list() for name in getattr(table, "columns", ())}
 
 
-def name_neighbours(neighbours: tuple, space: EmbeddingSpace) -> tuple:
-    scores, rows = neighbours
-    words = space.words[rows]
-    if (rows < 0).any():
-        words = words.astype(object)
-        words[rows < 0] = None
-    return scores, words
+def _is_two_sides(dictionary: Any) -> bool:
+    """Tell `(words, translations)` from two pairs, which are tuples of two."""
+    if not (isinstance(dictionary, tuple) and len(dictionary) == 2):
+        return False
+    first = dictionary[0]
+    is_pair = isinstance(first, tuple) and len(first) == 2
+    return np.iterable(first) and not isinstance(first, str) and not is_pair

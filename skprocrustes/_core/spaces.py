@@ -1,7 +1,7 @@
 """A vocabulary with its vectors."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property, partial
 from itertools import islice, pairwise
 from typing import Any, Self
@@ -11,6 +11,12 @@ from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
 from .._utils.validation import FLOATS, as_list, check_finite_rows, check_same_length
+from .words import fold, fold_to_capitals, has_capitals, normalize
+
+# Telling an alphabetical vocabulary from one in order of frequency.
+HEAD_WORDS = 1000  # only these are read, since rare words of equal count are often sorted too
+FEWEST_SORTED = 20  # a shorter list can be sorted by chance
+SHARE_IN_ORDER = 0.9  # collations disagree on case and accents, so allow a few steps back
 
 
 class EmbeddingSpace:
@@ -98,34 +104,98 @@ class EmbeddingSpace:
         return self._ranks
 
     def most_frequent(self, n: int | None = None) -> np.ndarray:
-        """Return the rows of the ``n`` most frequent words, or a sample if that is unknown."""
+        """Return the rows of the most frequent words, or a fixed sample if that is unknown.
+
+        Parameters
+        ----------
+        n : int, optional
+            How many. By default, all.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+            The rows, most frequent first.
+        """
         return self._order[:n]
 
-    def lookup(self, words: Iterable[Any], exact: bool = False) -> np.ndarray:
-        """Return each word's row, or -1.
+    def lookup(
+        self, words: Iterable[Any], exact: bool = False, *, cased: bool = True
+    ) -> np.ndarray:
+        """Find the rows of words; see :ref:`same_word`.
 
-        Unless ``exact``, a missing word is tried with its accents composed or decomposed, and
-        then in any letter case, where the most frequent spelling wins. Where the words are
-        strings, a list of integers is one of row numbers.
+        Parameters
+        ----------
+        words : iterable of str or int
+            The words. Where the space's words are strings, a list of integers is one of rows.
+        exact : bool, default=False
+            Whether a word must be written just as it is in the space. Otherwise a missing word
+            is tried in another Unicode form, and then in any letter case.
+        cased : bool, default=True
+            Pass ``False`` for words that were all put in lower case. Each then finds its most
+            frequent spelling, so that "hund" finds the common "Hund" and not a rare "hund".
+
+        Returns
+        -------
+        ndarray of shape (n_words,)
+            Each word's row, or -1.
         """
         words = as_list(words, "words")
         if self.has_spelling and all(isinstance(word, int | np.integer) for word in words):
             return np.array([row if 0 <= row < len(self) else -1 for row in words], dtype=np.intp)
-        find = (lambda word: self._row_of.get(word, -1)) if exact else self._find
-        return np.array([find(word) for word in words], dtype=np.intp)
+        rows = [self._row_of.get(word, -1) for word in words]
+        if self.has_spelling and not exact:
+            ignore_case = not cased and self._has_capitals
+            for at, word in enumerate(words):
+                if ignore_case and isinstance(word, str) and not has_capitals([word]):
+                    rows[at] = self._rows_by_fold.get(fold(word), [rows[at]])[0]
+                if rows[at] < 0 and isinstance(word, str):
+                    rows[at] = self._find(word)
+        return np.array(rows, dtype=np.intp)
 
-    def _find(self, word: Any) -> int:
-        row = self._row_of.get(word, -1)
-        if row >= 0 or not (isinstance(word, str) and self.has_spelling):
-            return row
-        for form in "NFC", "NFD":
-            if (row := self._row_of.get(unicodedata.normalize(form, word), -1)) >= 0:
+    def spellings(self, row: int) -> list[int]:
+        """List the rows that hold one word in any letter case or Unicode form.
+
+        Parameters
+        ----------
+        row : int
+            One row of the word.
+
+        Returns
+        -------
+        list of int
+            All its rows, most frequent first.
+        """
+        return list(self._rows_by_fold[fold(self._words[row])]) if self._has_capitals else [row]
+
+    def _find(self, word: str) -> int:
+        """Find a word that is not in the space as it is written."""
+        if rows := self._rows_by_fold.get(fold(word)):
+            plain = normalize(word)
+            return next((row for row in rows if normalize(self._words[row]) == plain), rows[0])
+        # Only where capitals can be to blame: in lower case, "maße" is not "masse".
+        for row in self._rows_by_capitals.get(fold_to_capitals(word), ()):
+            both = word, self._words[row]
+            if has_capitals(both) or len({unicodedata.normalize("NFKC", w) for w in both}) == 1:
                 return row
-        return self._row_of_folded.get(_folded(word), -1)
+        return -1
+
+    def _rows_by(self, key: Callable[[str], str]) -> dict[str, list[int]]:
+        rows: dict[str, list[int]] = {}
+        for row, word in zip(self._order.tolist(), self._words[self._order].tolist(), strict=True):
+            rows.setdefault(key(word), []).append(row)
+        return rows
 
     @cached_property
-    def _row_of_folded(self) -> dict[str, int]:
-        return {_folded(self._words[row]): row for row in self._order[::-1].tolist()}
+    def _rows_by_fold(self) -> dict[str, list[int]]:
+        return self._rows_by(fold)
+
+    @cached_property
+    def _rows_by_capitals(self) -> dict[str, list[int]]:
+        return self._rows_by(fold_to_capitals)
+
+    @cached_property
+    def _has_capitals(self) -> bool:
+        return self.has_spelling and has_capitals(self._words.tolist())
 
     @cached_property
     def _row_of(self) -> dict[Any, int]:
@@ -135,13 +205,11 @@ class EmbeddingSpace:
     def _is_alphabetical(self) -> bool:
         if not self.has_spelling:
             return False
-        # Numbered labels such as "w0001" are sorted because they follow the rows. Rare words of
-        # equal count are often sorted too, so only the head of the list is read.
-        head = list(islice((word.casefold() for word in self._words if word.isalpha()), 1000))
-        if len(head) < 20:  # a short list can be sorted by chance
+        # Numbered labels such as "w0001" are sorted because they follow the rows.
+        head = list(islice((fold(word) for word in self._words if word.isalpha()), HEAD_WORDS))
+        if len(head) < FEWEST_SORTED:
             return False
-        # Collations disagree on case and accents, so allow a few steps back.
-        return sum(a <= b for a, b in pairwise(head)) >= 0.9 * (len(head) - 1)
+        return sum(a <= b for a, b in pairwise(head)) >= SHARE_IN_ORDER * (len(head) - 1)
 
     @cached_property
     def _order(self) -> np.ndarray:
@@ -206,10 +274,6 @@ def _label_array(words: Iterable[Any]) -> np.ndarray:
         return np.array(labels, dtype=np.int64)
     odd = next(label for label in labels if not isinstance(label, str))
     raise ValueError(f"words must be all strings or all integers, but one is {odd!r}.")
-
-
-def _folded(word: str) -> str:
-    return unicodedata.normalize("NFD", word).casefold()
 
 
 def _read_only(array: np.ndarray) -> np.ndarray:

@@ -1,32 +1,59 @@
-"""A vocabulary's letters, in the forms that compare fast."""
+"""How words are spelled, in the forms that compare fast."""
 
-import unicodedata
-from functools import cached_property
+from collections.abc import Iterable, Sequence
+from functools import cache, cached_property
+from typing import Any
 
 import numpy as np
 from anyascii import anyascii
 from scipy import sparse
 
-LONGEST = 24  # letters read of a word
-N_BUCKETS = 2**16
-_MIX = np.uint64(0x9E3779B97F4A7C15)
+from .linalg import unit_rows
+from .words import lower
+
+# Saved rerankers rest on these three and on the hashes below, so they must never change.
+LONGEST = 24  # letters read of a word, for its n-grams
+N_BUCKETS = 2**16  # few enough collisions among the runs of three letters
+LATIN_WIDTH = 128  # of `embed_latin`: its cosines are then right to about 0.1
+_MIX = np.uint64(0x9E3779B97F4A7C15)  # the multiplier of Fibonacci hashing
+
+
+def transliterate(word: str) -> str:
+    """Write a word in Latin letters without accents, so that names match across scripts."""
+    return word if word.isascii() else anyascii(word)
+
+
+def likeness(left: np.ndarray, right: np.ndarray, scorer: Any) -> np.ndarray:
+    """Compare two broadcastable arrays of strings, item by item, with a scorer of RapidFuzz."""
+    from rapidfuzz.process import cpdist
+
+    left, right = np.broadcast_arrays(left, right)
+    flat = left.ravel().tolist(), right.ravel().tolist()
+    return cpdist(*flat, scorer=scorer, dtype=np.float32).reshape(left.shape)
+
+
+def number_affixes(words: Iterable[str], size: int) -> np.ndarray:
+    """Number the words by their first `size` letters, or their last `-size`.
+
+    The first few letters are a stemmer that needs to know no language.
+    """
+    part, numbers = slice(size) if size > 0 else slice(size, None), dict[str, int]()
+    return np.array([numbers.setdefault(word[part], len(numbers)) for word in words], np.int32)
 
 
 class Spelling:
-    """Lower-case words, their transliterations, and hashes of their parts."""
+    """A vocabulary in lower case, with its transliterations and hashed letter n-grams."""
 
-    def __init__(self, words: np.ndarray) -> None:
-        self.words = [unicodedata.normalize("NFC", word).lower() for word in words]
-        self.latin = np.array([anyascii(word).lower() for word in self.words], dtype=object)
+    def __init__(self, words: Sequence[str] | np.ndarray) -> None:
+        self.words = list(map(lower, words))
+        self.latin = np.array([transliterate(word).lower() for word in self.words], dtype=object)
         self.lengths = np.array([len(word) for word in self.latin], dtype=np.float32)
         self._affixes: dict[int, np.ndarray] = {}
 
     def affix(self, size: int) -> np.ndarray:
-        """Number the distinct first `size` letters of the words, or their last `-size`."""
+        """Return `number_affixes` of the words."""
         if size not in self._affixes:
-            part, numbers = slice(size) if size > 0 else slice(size, None), dict[str, int]()
-            found = [numbers.setdefault(word[part], len(numbers)) for word in self.words]
-            self._affixes[size] = np.array(found, dtype=np.int32)
+            self._affixes[size] = number_affixes(self.words, size)
         return self._affixes[size]
 
     @cached_property
@@ -38,6 +65,17 @@ class Spelling:
     def latin_grams(self) -> sparse.csr_array:
         """Count hashed runs of two or three letters, transliterated."""
         return _count_grams(self.latin.tolist(), (2, 3))
+
+    def embed_latin(self, rows: Any = slice(None)) -> np.ndarray:
+        """Give words that are spelled alike similar vectors, by a random projection."""
+        return unit_rows(self.latin_grams[rows] @ _random_signs())
+
+
+@cache
+def _random_signs() -> np.ndarray:
+    random_bytes = np.random.RandomState(0).bytes(N_BUCKETS * LATIN_WIDTH // 8)
+    bits = np.unpackbits(np.frombuffer(random_bytes, "u1"))
+    return bits.reshape(N_BUCKETS, LATIN_WIDTH).astype(np.float32) * 2 - 1
 
 
 def _count_grams(words: list[str], sizes: tuple[int, ...]) -> sparse.csr_array:

@@ -10,6 +10,8 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from . import words
+
 Analyzer = Callable[[str], Iterable[str]]
 Splitter = Callable[[str], list[str]]
 
@@ -62,7 +64,7 @@ def split_forms(text: str) -> list[str]:
 def fold(form: str) -> str:
     """Reduce a form to its word. Placeholders keep their case: %s is not %S."""
     token = unicodedata.normalize("NFC", form.strip())
-    return token if PLACEHOLDER.fullmatch(token) else token.lower().replace("’", "'")
+    return token if PLACEHOLDER.fullmatch(token) else words.fold(token)
 
 
 def is_capital(form: str) -> bool:

@@ -6,10 +6,10 @@ import numpy as np
 
 from .._aligners.procrustes import ProcrustesAligner
 from .._core.maps import ChainedMap, apply, project
+from .._core.pairs import hold_out, join, n_words, only, without
 from ._anchor import anchor_maps, rigid_map
 from ._blend import Blend, blended
 from ._matching import mutual_neighbours
-from ._pairs import hold_out, join, n_words, only, without
 from ._toolkit import Toolkit
 from ._vocabulary import Vocabulary
 

@@ -10,9 +10,9 @@ import numpy as np
 
 from .._core.linalg import leading_coordinates, unit_rows
 from .._core.maps import project
+from .._core.pairs import hold_out, n_words, only, without
 from ..retrieval import neighbourhood_overlap, split_half_recall
 from ._matching import mutual_neighbours
-from ._pairs import hold_out, n_words, only, without
 from ._seeds import cognate_pairs, if_informative
 from ._self_learning import Outcome, Seed, Stage, self_learn
 from ._toolkit import Toolkit

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
+from .._core.pairs import Given, extend, n_words
 from .._core.spaces import EmbeddingSpace
 from ._alignment import Alignment
 from ._linking import Link, Linker
 from ._matching import mutual_neighbours
-from ._pairs import Given, extend, n_words
 from ._seeds import identical_pairs, numeral_pairs
 from ._self_learning import Outcome, Seed
 from ._support import Support, add_supports, learn_jointly

@@ -5,9 +5,10 @@ from typing import Any
 
 import numpy as np
 
-from .._core.dictionaries import as_word_lists, holds_vectors, pair_rows, split_pairs
+from .._core.dictionaries import read_pairs
+from .._core.pairs import NO_PAIRS, distinct
+from .._core.samples import holds_vectors
 from .._core.spaces import EmbeddingSpace
-from ._pairs import NO_PAIRS, distinct
 
 
 def given_pairs(
@@ -18,12 +19,11 @@ def given_pairs(
         if y is not None:
             raise ValueError("y was passed without X, the words that it translates.")
         return NO_PAIRS, np.nan
-    if y is None:
-        X, y = split_pairs(X, name)
-    pairs = pair_rows(X, y, source, target)
+    table = read_pairs(X, y, name)
+    pairs = table.look_up(source, target)
     found = (pairs >= 0).all(axis=1)
     if found.sum() < len(pairs) / 2 or not found.any():
-        problem = _explain(X, y, source, target, pairs)
+        problem = _explain(table, source, target, pairs)
         if not found.any():
             raise ValueError(f"No seed pair is in the vocabularies: {problem}")
         message = (
@@ -34,19 +34,16 @@ def given_pairs(
 
 
 def support_pairs(dictionary: Any, language: EmbeddingSpace, support: EmbeddingSpace) -> np.ndarray:
-    # A tuple holds words and their translations, as from `read_dictionary`; a list holds pairs.
-    is_split = isinstance(dictionary, tuple) and len(dictionary) == 2
-    X, y = dictionary if is_split else (dictionary, None)
-    return given_pairs(X, y, language, support, "A support's dictionary")[0]
+    return given_pairs(dictionary, None, language, support, "A support's dictionary")[0]
 
 
-def _explain(X: Any, y: Any, source: EmbeddingSpace, target: EmbeddingSpace, pairs: Any) -> str:
+def _explain(table: Any, source: EmbeddingSpace, target: EmbeddingSpace, pairs: Any) -> str:
     if not len(pairs):
         return "the dictionary is empty. To fit without one, call fit() with no arguments."
     in_source, in_target = (pairs >= 0).sum(axis=0)
     problem = f"the source has {in_source} of their words, and the target {in_target}."
-    if not (holds_vectors(X) or holds_vectors(y)):
-        swapped = (pair_rows(X, as_word_lists(y, "y"), target, source) >= 0).all(axis=1).sum()
+    if not (holds_vectors(table.words) or holds_vectors(table.translations)):
+        swapped = (table.look_up(target, source) >= 0).all(axis=1).sum()
         if swapped > 2 * (pairs >= 0).all(axis=1).sum():
             return f"{problem} The columns seem to be swapped: {swapped} pairs would match if so."
     return f"{problem} They have words such as {source.words[0]!r} and {target.words[0]!r}."

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .._core.pairs import NO_PAIRS, distinct, extend, n_words
 from ._diagnosis import has_taken, is_self_evident, is_sparse
-from ._pairs import NO_PAIRS, distinct, extend, n_words
 from ._seeds import cognate_pairs, identical_pairs, if_informative, numeral_pairs
 from ._self_learning import Outcome, Seed, Stage, self_learn
 from ._toolkit import Toolkit

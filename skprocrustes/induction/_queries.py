@@ -8,27 +8,26 @@ from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._aligners.base import AlignedOutputMixin, check_paired
-from .._core.dictionaries import (
+from .._core.dictionaries import read_pairs
+from .._core.gold_lists import read_gold_list
+from .._core.linalg import distinct_rows
+from .._core.maps import apply, project
+from .._core.pairs import only
+from .._core.samples import (
     as_words,
     holds_vectors,
     name_neighbours,
-    split_pairs,
     spread_known,
-    translation_rows,
 )
-from .._core.linalg import distinct_rows
-from .._core.maps import apply, project
 from .._utils.parameters import NamedPartsEstimator
 from .._utils.threads import map_rows, own_threads
 from .._utils.validation import (
     FLOATS,
     check_integer,
     check_number,
-    check_same_length,
     check_weights,
 )
-from ..retrieval import Ranker, grouped_mean
-from ._pairs import only
+from ..retrieval import Ranker, first_right, precision_at, query_weights
 from ._retriever import Retriever
 
 DICTIONARY = np.dtype([("source", object), ("target", object), ("confidence", np.float32)])
@@ -96,7 +95,7 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         """Fit, and return the mapped source words of the dictionary, or all if there is none."""
         self.fit(X, y)
         if y is None:
-            X = self.space("source").words if X is None else split_pairs(X, "X")[0]
+            X = self.space("source").words if X is None else read_pairs(X).words
         return self.transform(X)
 
     @property
@@ -121,31 +120,21 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         source, target = self._language(source), self._language(target)
         if self._is_paired:
             return self._score_vectors(X, y, sample_weight)
-        if y is None:
-            X, y = split_pairs(X, "X")
-        X = X if holds_vectors(X) else as_words(X, "X")
-        queries = self._read_queries(X, source)
-        samples, answers, n_samples = translation_rows(y, self._retriever.spaces[target])
-        check_same_length(X=queries, y=range(n_samples))
-        if not n_samples:
-            raise ValueError("There are no words to score.")
-        if queries.ndim == 1:
-            group_of: dict[Any, int] = {}
-            groups = np.array([group_of.setdefault(w, len(group_of)) for w in X])
-        else:
-            groups = distinct_rows(queries)[1]
-        first = np.unique(groups, return_index=True)[1]
-        predicted = self._neighbours(queries[first], 1, source, target)[1][groups[samples], 0]
-        covered = (predicted >= 0) & (answers >= 0)
-        coverage = grouped_mean(np.bincount(samples, covered, n_samples), groups)
+        table, spaces = read_pairs(X, y), self._retriever.spaces
+        gold = read_gold_list(table, spaces[source], spaces[target])
+        queries = (
+            self._read_queries(gold.queries, source) if holds_vectors(gold.queries) else gold.rows
+        )
+        ranks = first_right(self._neighbours(queries, 1, source, target)[1], gold.answers)
+        coverage = gold.covered.mean()
         if coverage < 1:
             warnings.warn(
                 f"The coverage is {coverage:.1%}: the other words, or all their translations, are "
                 "not in the vocabularies and count as wrong.",
                 stacklevel=2,
             )
-        hits = np.bincount(samples, covered & (predicted == answers), n_samples)
-        return grouped_mean(hits, groups, check_weights(sample_weight, n_samples))
+        weights = check_weights(sample_weight, len(gold.positions))
+        return precision_at(ranks, 1, query_weights(gold.positions, weights))
 
     def induce_dictionary(
         self, min_confidence: float = 0.5, *, max_words: int | None = None
@@ -233,6 +222,9 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
                 sides.append((project(its_map, vectors[first]), places[len(space) :]))
             (queries, asked), (candidates, answers) = sides
             ranker = Ranker(queries, candidates, retriever.metric, retriever.search)
-            hits = ranker.top_k(queries[asked], 1)[1][:, 0] == answers
-        groups = np.unique(asked, return_inverse=True)[1]
-        return grouped_mean(hits, groups, check_weights(sample_weight, len(X)))
+            first, positions = np.unique(asked, return_inverse=True)
+            found = ranker.top_k(queries[first], 1)[1]
+        ranks = first_right(found, np.column_stack([positions, answers]))
+        return precision_at(
+            ranks, 1, query_weights(positions, check_weights(sample_weight, len(X)))
+        )

@@ -8,10 +8,10 @@ from sklearn.base import BaseEstimator
 
 from .._core.linalg import row_products, unit_rows, whitening
 from .._core.maps import AffineMap, project
+from .._core.pairs import hold_out, n_words, only, without
 from .._utils.threads import thread_map
 from .._utils.validation import check_integer, check_number
 from ._alignment import Alignment
-from ._pairs import hold_out, n_words, only, without
 from ._toolkit import MOST_WORDS
 
 FEWEST_WORDS = 300  # fewer cannot spare enough to stop by

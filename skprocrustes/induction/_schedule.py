@@ -7,9 +7,9 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from .._core.linalg import leading_coordinates
+from .._core.pairs import distinct
 from .._utils.validation import check_integer, check_number
 from ._matching import mutual_neighbours, sampled_neighbours
-from ._pairs import distinct
 from ._self_learning import Outcome, Seed, Stage, self_learn
 from ._toolkit import Toolkit
 

@@ -4,9 +4,9 @@ import numpy as np
 from rapidfuzz import fuzz, process
 
 from .._core.linalg import nearest_orthogonal, unit_rows
+from .._core.pairs import NO_PAIRS, first_per_word
 from .._core.spelling import LONGEST, Spelling
 from .._utils.threads import thread_map
-from ._pairs import NO_PAIRS, first_per_word
 
 LIKENESS = 85  # percent of the letters that two cognates share, in order
 SHORTEST_COGNATE = 5

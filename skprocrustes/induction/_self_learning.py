@@ -7,8 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 from .._core.maps import project
+from .._core.pairs import NO_PAIRS, distinct, extend, join
 from ._matching import mutual_neighbours
-from ._pairs import NO_PAIRS, distinct, extend, join
 from ._toolkit import Toolkit
 
 

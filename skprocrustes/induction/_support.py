@@ -11,14 +11,7 @@ from sklearn.base import BaseEstimator
 
 from .._core.linalg import unit_rows
 from .._core.maps import project
-from .._utils.parameters import clone_sharing
-from .._utils.validation import check_integer, check_number
-from ..retrieval import Ranker, neighbourhood_overlap
-from ._alignment import Alignment
-from ._blend import Blend
-from ._diagnosis import has_taken
-from ._linking import Link, Linker
-from ._pairs import (
+from .._core.pairs import (
     NO_PAIRS,
     Given,
     distinct,
@@ -30,6 +23,13 @@ from ._pairs import (
     only,
     without,
 )
+from .._utils.parameters import clone_sharing
+from .._utils.validation import check_integer, check_number
+from ..retrieval import Ranker, neighbourhood_overlap
+from ._alignment import Alignment
+from ._blend import Blend
+from ._diagnosis import has_taken
+from ._linking import Link, Linker
 from ._self_learning import self_learn
 from ._vocabulary import Vocabulary
 

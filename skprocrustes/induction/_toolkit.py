@@ -12,8 +12,8 @@ from sklearn.covariance import ledoit_wolf_shrinkage
 from .._aligners.generalized import GeneralizedProcrustesAligner
 from .._aligners.procrustes import ProcrustesAligner
 from .._core.maps import AffineMap, ChainedMap, apply
+from .._core.pairs import UNKNOWN, is_listed
 from ..retrieval import Ranker
-from ._pairs import UNKNOWN, is_listed
 
 MOST_WORDS = 50_000  # for searches that only steer a fit, as their cost is quadratic
 PAIRS_PER_DIMENSION = 4  # with fewer, whitening learns noise

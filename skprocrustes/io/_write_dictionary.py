@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from .._core.dictionaries import PairTable, read_pairs
 from .._utils.streams import format_suffix, open_output
 from .._utils.tables.cells import quote, shield
 from .._utils.tables.column_names import names_columns
@@ -28,11 +29,11 @@ def write_dictionary(
     ----------
     path : str or path-like
         A ``.csv`` file is for spreadsheets: it has a header, and an apostrophe keeps a word such
-        as ``=cmd`` or ``007`` text. Any other name gives the words as they are, parted by tabs.
+        as ``=cmd`` or ``007`` text. Any other name gives the words as they are, separated by tabs.
         A further ``.gz``, ``.bz2`` or ``.xz`` compresses the file.
-    words : sequence, or array of pairs
-        The source words. Without ``translations``, an array of shape ``(n_pairs, 2)``, or a
-        structured array or data frame with ``source``, ``target`` and perhaps ``confidence``.
+    words : sequence or dictionary
+        The source words. Without ``translations``, a whole dictionary in any of the forms in
+        :ref:`dictionary_forms`, whose column ``confidence`` is written too.
     translations : sequence, optional
         For each word, a translation or a list or set of them. ``None``, which ``predict`` gives
         for an unknown word, writes no line.
@@ -51,10 +52,9 @@ def write_dictionary(
     dog,chien,0.9
     '=cmd,commande,0.25
     """
-    if translations is None:
-        words, translations, stored_confidence = _split_table(words)
-        confidence = stored_confidence if confidence is None else confidence
-    rows = list(_rows(as_list(words, "words"), as_list(translations, "translations"), confidence))
+    table = read_pairs(words, translations, "words")
+    confidence = table.columns.get("confidence") if confidence is None else confidence
+    rows = list(_rows(table, confidence))
     header = ["source", "target"] + ([] if confidence is None else ["confidence"])
     text = io.StringIO()
     if format_suffix(path) == ".csv":
@@ -71,37 +71,29 @@ def write_dictionary(
         stream.write(text.getvalue().encode())
 
 
-def _split_table(table: Any) -> tuple[Any, Any, Any]:
-    fields = getattr(getattr(table, "dtype", None), "names", None) or getattr(table, "columns", ())
-    if "source" in fields and "target" in fields:
-        confidence = table["confidence"] if "confidence" in fields else None
-        return table["source"], table["target"], confidence
-    pairs = np.asarray(table, dtype=object)
-    if pairs.shape[1:] != (2,):
-        raise ValueError(
-            "Without translations, words must be pairs of shape (n_pairs, 2), or have the fields "
-            f"'source' and 'target'; got shape {pairs.shape}."
-        )
-    return pairs[:, 0], pairs[:, 1], None
+def _rows(table: PairTable, confidence: Any) -> Iterator[list[str]]:
+    scores = [None] * len(table.samples) if confidence is None else _scores(table, confidence)
+    pairs = zip(table.per_pair(table.words), table.translations, scores, strict=True)
+    for word, target, score in pairs:
+        if target is not None:
+            last = [] if confidence is None else [_score_cell(score)]
+            yield [_word_cell(word), _word_cell(target), *last]
 
 
-def _rows(words: list, translations: list, confidence: Any) -> Iterator[list[str]]:
-    check_same_length(words=words, translations=translations)
-    scores: list = [None] * len(words) if confidence is None else as_list(confidence, "confidence")
-    check_same_length(words=words, confidence=scores)
-    for word, targets, score in zip(words, translations, scores, strict=True):
-        if targets is None:
-            continue
-        if isinstance(targets, set | frozenset):
-            targets = sorted(targets)
-        elif isinstance(targets, str | bytes) or not np.iterable(targets):
-            targets = [targets]
-        target_scores = score if np.ndim(score) else [score] * len(targets)
-        check_same_length(translations=targets, confidence=target_scores)
-        for target, target_score in zip(targets, target_scores, strict=True):
-            if target is not None:
-                last = [] if confidence is None else [_score_cell(target_score)]
-                yield [_word_cell(word), _word_cell(target), *last]
+def _scores(table: PairTable, confidence: Any) -> list:
+    """Return a score for each pair, given one for each word or a list of them."""
+    by_word = as_list(confidence, "confidence")
+    scores: list = []
+    check_same_length(words=table.words, confidence=by_word)
+    for score, size in zip(
+        by_word, np.bincount(table.samples, minlength=len(by_word)), strict=True
+    ):
+        listed = list(score) if np.ndim(score) else [score] * size
+        if size == 1 and table.translations[len(scores)] is None:  # an unknown word has no line
+            listed = [None]
+        check_same_length(translations=range(size), confidence=listed)
+        scores += listed
+    return scores
 
 
 def _word_cell(word: Any) -> str:

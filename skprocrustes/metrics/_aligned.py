@@ -1,14 +1,14 @@
 """Translate with vectors that are already in one space."""
 
 from functools import cached_property
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 
-from .._core.dictionaries import as_words, name_neighbours, spread_known
 from .._core.maps import ChainedMap, project
+from .._core.samples import as_words, name_neighbours, spread_known
 from .._core.spaces import EmbeddingSpace, as_space
-from ..retrieval import Ranker, make_metric
+from ..retrieval import Metric, MetricName, Ranker, make_metric
 from ..search import ExactSearch
 
 
@@ -32,16 +32,42 @@ class AlignedSpaces:
     array([['chien']], dtype=object)
     """
 
-    def __init__(self, source: Any, target: Any, metric: Any = "csls") -> None:
+    def __init__(self, source: Any, target: Any, metric: MetricName | Metric = "csls") -> None:
         self._spaces = {"source": as_space(source), "target": as_space(target)}
         self._metric = make_metric(metric)
 
-    def space(self, language: str) -> EmbeddingSpace:
-        """Return the ``"source"`` or the ``"target"`` space."""
+    def space(self, language: Literal["source", "target"]) -> EmbeddingSpace:
+        """Return one of the two spaces.
+
+        Parameters
+        ----------
+        language : {"source", "target"}
+            Which.
+
+        Returns
+        -------
+        EmbeddingSpace
+            Its words and mapped vectors.
+        """
         return self._spaces[language]
 
     def kneighbors(self, X: Any, n_neighbors: int = 5) -> tuple[np.ndarray, np.ndarray]:
-        """Return the scores and words of each source word's best translations."""
+        """Return the best translations of source words, with their scores.
+
+        Parameters
+        ----------
+        X : sequence of words
+            The queries.
+        n_neighbors : int, default=5
+            How many translations.
+
+        Returns
+        -------
+        scores : ndarray of shape (n_queries, n_neighbors)
+            The cosine minus the metric's penalty. NaN for an unknown word.
+        words : ndarray of shape (n_queries, n_neighbors)
+            The translations, best first. ``None`` for an unknown word.
+        """
         rows = self.space("source").lookup(as_words(X, "X"))
         queries, ranker = self._prepared
         found = ranker.top_k(queries[rows[rows >= 0]], n_neighbors)

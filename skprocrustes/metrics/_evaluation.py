@@ -6,14 +6,18 @@ from typing import Any
 import numpy as np
 from sklearn.utils import Bunch
 
-from .._core.dictionaries import group_translations, pair_rows
+from .._core.dictionaries import read_pairs
+from .._core.gold_lists import read_gold_list
 from .._core.linalg import nearest_orthogonal
 from .._core.maps import apply
 from .._core.normalizer import EmbeddingNormalizer
 from .._core.spaces import EmbeddingSpace, as_space
 from .._utils.validation import check_option
+from ..retrieval import Metric, MetricName
 from ._aligned import AlignedSpaces
 from ._ranking import (
+    Unknown,
+    answer_ranks,
     mean_reciprocal_rank,
     precision_at_k,
     precision_by_frequency,
@@ -28,14 +32,16 @@ def look_up_test(
 
     A word that the source lacks gets no translations.
     """
-    grouped = group_translations(words, translations)
-    if not grouped:
-        raise ValueError("There are no words to score.")
-    rows, answers = source.lookup(grouped, exact), []
-    for row, listed in zip(rows, grouped.values(), strict=True):
-        found = target.lookup(listed if row >= 0 else [], exact)
-        answers.append(target.words[found[found >= 0]].tolist())
-    return list(grouped), rows, answers
+    gold = read_gold_list(read_pairs(words, translations), source, target, exact)
+    answers: list[list] = [[] for _ in gold.rows]
+    for position, row in gold.answers.tolist():
+        answers[position].append(target.words[row])
+    return gold.queries, gold.rows, answers
+
+
+def ask(model: Any, words: list, rows: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+    """Ask a model for the very rows that a test list was matched with."""
+    return model.kneighbors(rows if model.space("source").has_spelling else words, k)
 
 
 def coverage(
@@ -43,19 +49,31 @@ def coverage(
 ) -> float:
     """Return the share of distinct words that ``source`` has, with a translation in ``target``.
 
-    ``exact`` is as in :meth:`skprocrustes.EmbeddingSpace.lookup`.
+    Parameters
+    ----------
+    words, translations : sequence
+        The test dictionary.
+    source, target : EmbeddingSpace
+        The two vocabularies.
+    exact : bool, default=False
+        As in :meth:`skprocrustes.EmbeddingSpace.lookup`.
+
+    Returns
+    -------
+    float
+        The share, from 0 to 1.
     """
-    answers = look_up_test(words, translations, as_space(source), as_space(target), exact)[2]
-    return float(np.mean([bool(listed) for listed in answers]))
+    table = read_pairs(words, translations)
+    return float(read_gold_list(table, as_space(source), as_space(target), exact).covered.mean())
 
 
 def evaluate(
     model: Any,
     words: Any,
-    translations: Any,
+    translations: Any = None,
     *,
     k: Sequence[int] = (1, 5, 10),
-    unknown: str = "wrong",
+    unknown: Unknown = "wrong",
 ) -> Bunch:
     """Score a model on a test dictionary, with the whole target vocabulary as candidates.
 
@@ -64,7 +82,8 @@ def evaluate(
     model : fitted BootstrapDictionaryInducer or AlignedSpaces
         What translates.
     words, translations : sequence
-        The test dictionary. Repeated words are grouped.
+        The test dictionary, or ``words`` alone in any of the :ref:`forms <dictionary_forms>`.
+        Repeated words are grouped.
     k : sequence of int, default=(1, 5, 10)
         The depths at which to report precision.
     unknown : {"wrong", "ignore"}, default="wrong"
@@ -91,7 +110,7 @@ def evaluate(
     check_option(unknown, "unknown", ["wrong", "ignore"])
     source, target, depths = model.space("source"), model.space("target"), np.ravel(k).tolist()
     words, rows, answers = look_up_test(words, translations, source, target, unknown == "ignore")
-    ranked = model.kneighbors(words, max(depths))[1]
+    ranked = ask(model, words, rows, max(depths))[1]
     covered = np.array([bool(listed) for listed in answers])
     return Bunch(
         precision={
@@ -108,15 +127,29 @@ def evaluate(
 
 
 def procrustes_fit(
-    source: Any, target: Any, words: Any, translations: Any, *, metric: Any = "csls"
+    source: Any, target: Any, words: Any, translations: Any, *, metric: MetricName | Metric = "csls"
 ) -> float:
     """Return the P@1 of an orthogonal map that is fitted and scored on the same dictionary.
 
     The paper uses it as a ceiling on how well two spaces can be aligned. Both are normalised
     first, and words that are not covered are left out.
+
+    Parameters
+    ----------
+    source, target : EmbeddingSpace
+        The two spaces.
+    words, translations : sequence
+        The dictionary.
+    metric : {"csls", "cosine", "inverted_softmax"} or object, default="csls"
+        How candidates are ranked.
+
+    Returns
+    -------
+    float
+        The P@1, from 0 to 1.
     """
     spaces = as_space(source), as_space(target)
-    pairs = pair_rows(words, translations, *spaces)
+    pairs = read_pairs(words, translations).look_up(*spaces)
     pairs = pairs[(pairs >= 0).all(axis=1)]
     if not len(pairs):
         raise ValueError("No pair is in the vocabularies. Are the columns swapped?")
@@ -146,7 +179,10 @@ def error_table(models: Mapping[str, Any], words: Any, translations: Any) -> np.
         whether that is right under ``"<name> right"``. Rows are grouped by who is right, as in
         the paper's Table 5.
     """
-    grouped = group_translations(words, translations)
+    dictionary = read_pairs(words, translations)
+    grouped: dict[Any, list] = {word: [] for word in dictionary.words}
+    for pair in zip(dictionary.per_pair(dictionary.words), dictionary.translations, strict=True):
+        grouped[pair[0]].append(pair[1])
     columns: dict[str, Any] = {
         "query": list(grouped),
         "gold": [", ".join(map(str, t)) for t in grouped.values()],
@@ -155,11 +191,9 @@ def error_table(models: Mapping[str, Any], words: Any, translations: Any) -> np.
         if name in columns:
             raise ValueError(f"{name!r} cannot name a model, as it names another column.")
         spaces = model.space("source"), model.space("target")
-        answers = look_up_test(words, translations, *spaces, exact=False)[2]
-        columns[name] = model.kneighbors(list(grouped), 1)[1][:, 0]
-        columns[f"{name} right"] = np.array(
-            [p in a for p, a in zip(columns[name], answers, strict=True)]
-        )
+        queries, rows, answers = look_up_test(grouped, None, *spaces, exact=False)
+        columns[name] = ask(model, queries, rows, 1)[1][:, 0]
+        columns[f"{name} right"] = answer_ranks(answers, columns[name]) == 1
     right = np.array([columns[f"{name} right"] for name in models])
     flags = {f"{name} right" for name in models}
     table = np.empty(len(grouped), [(name, bool if name in flags else object) for name in columns])

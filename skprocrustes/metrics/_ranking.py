@@ -1,31 +1,41 @@
 """Measures of ranked lists of translations."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 from scipy.stats import binomtest, skew
 
-from .._core.dictionaries import as_word_lists
+from .._core.samples import as_word_lists
 from .._utils.validation import check_integer, check_number, check_option, check_same_length
+from ..retrieval import first_right, precision_at, reciprocal_rank
+
+Unknown = Literal["wrong", "ignore"]
 
 
-def answer_ranks(y_true: Any, y_pred: Any, unknown: str = "wrong") -> np.ndarray:
+def answer_ranks(y_true: Any, y_pred: Any, unknown: Unknown = "wrong") -> np.ndarray:
     """Return the place of each list's first right answer, from 1, or infinity."""
     check_option(unknown, "unknown", ["wrong", "ignore"])
     answers, lists = as_word_lists(y_true, "y_true"), as_word_lists(y_pred, "y_pred")
     check_same_length(y_true=answers, y_pred=lists)
-    ranks = [
-        next((place for place, word in enumerate(ranked, 1) if word in right), np.inf)
-        for right, ranked in zip(answers, lists, strict=True)
-        if unknown == "wrong" or (right and ranked and ranked[0] is not None)
-    ]
-    if not ranks:
+    if unknown == "ignore":
+        kept = [i for i, words in enumerate(lists) if answers[i] and words and words[0] is not None]
+        answers, lists = [answers[i] for i in kept], [lists[i] for i in kept]
+    if not lists:
         raise ValueError("There are no words to score.")
-    return np.array(ranks, dtype=np.float64)
+    number_of: dict[Any, int] = {}
+    pairs = [
+        (at, number_of.setdefault(word, len(number_of)))
+        for at, words in enumerate(answers)
+        for word in words
+    ]
+    found = np.full((len(lists), max(map(len, lists))), -1)
+    for row, words in zip(found, lists, strict=True):
+        row[: len(words)] = [number_of.get(word, -1) for word in words]
+    return first_right(found, np.array(pairs, np.intp).reshape(-1, 2))
 
 
-def precision_at_k(y_true: Any, y_pred: Any, k: int = 1, *, unknown: str = "wrong") -> float:
+def precision_at_k(y_true: Any, y_pred: Any, k: int = 1, *, unknown: Unknown = "wrong") -> float:
     """Return the share of words with a right translation among their first ``k``.
 
     Parameters
@@ -40,6 +50,11 @@ def precision_at_k(y_true: Any, y_pred: Any, k: int = 1, *, unknown: str = "wron
     unknown : {"wrong", "ignore"}, default="wrong"
         What to do with a word whose prediction is ``None`` or that has no translation.
 
+    Returns
+    -------
+    float
+        The share, from 0 to 1.
+
     Examples
     --------
     >>> from skprocrustes.metrics import precision_at_k
@@ -47,21 +62,42 @@ def precision_at_k(y_true: Any, y_pred: Any, k: int = 1, *, unknown: str = "wron
     0.5
     """
     check_integer(k, "k", 1)
-    return float((answer_ranks(y_true, y_pred, unknown) <= k).mean())
+    return precision_at(answer_ranks(y_true, y_pred, unknown), k)
 
 
-def mean_reciprocal_rank(y_true: Any, y_pred: Any, *, unknown: str = "wrong") -> float:
+def mean_reciprocal_rank(y_true: Any, y_pred: Any, *, unknown: Unknown = "wrong") -> float:
     """Return the mean of one over the place of the first right translation, or 0 if unlisted.
 
-    The parameters are those of :func:`precision_at_k`.
+    Parameters
+    ----------
+    y_true, y_pred, unknown
+        As for :func:`precision_at_k`.
+
+    Returns
+    -------
+    float
+        The mean, from 0 to 1.
     """
-    return float((1 / answer_ranks(y_true, y_pred, unknown)).mean())
+    return reciprocal_rank(answer_ranks(y_true, y_pred, unknown))
 
 
 def precision_interval(
-    y_true: Any, y_pred: Any, k: int = 1, *, confidence: float = 0.95, unknown: str = "wrong"
+    y_true: Any, y_pred: Any, k: int = 1, *, confidence: float = 0.95, unknown: Unknown = "wrong"
 ) -> tuple[float, float]:
-    """Return Wilson's confidence interval for :func:`precision_at_k`, over the sample of words."""
+    """Return Wilson's confidence interval for :func:`precision_at_k`, over the sample of words.
+
+    Parameters
+    ----------
+    y_true, y_pred, k, unknown
+        As for :func:`precision_at_k`.
+    confidence : float, default=0.95
+        The level of the interval.
+
+    Returns
+    -------
+    low, high : float
+        Its ends.
+    """
     check_integer(k, "k", 1)
     check_number(confidence, "confidence", 0, 1)
     hits = answer_ranks(y_true, y_pred, unknown) <= k
@@ -79,15 +115,25 @@ def precision_by_frequency(
 ) -> np.ndarray:
     """Return :func:`precision_at_k` for each band of frequency rank that has words.
 
-    ``ranks`` holds each source word's rank from 0, or -1 to leave it out, and ``edges`` where
-    the bands meet. The result is a structured array with the fields ``start``, ``stop``,
-    ``n_words`` and ``precision``.
+    Parameters
+    ----------
+    y_true, y_pred, k
+        As for :func:`precision_at_k`.
+    ranks : array-like of shape (n_words,)
+        Each source word's rank of frequency from 0, or -1 to leave it out.
+    edges : sequence of int
+        The ranks at which the bands meet.
+
+    Returns
+    -------
+    structured ndarray
+        The fields ``start``, ``stop``, ``n_words`` and ``precision``.
     """
-    hits, ranks = answer_ranks(y_true, y_pred) <= k, np.asarray(ranks)
-    check_same_length(y_true=hits, ranks=ranks)
+    places, ranks = answer_ranks(y_true, y_pred), np.asarray(ranks)
+    check_same_length(y_true=places, ranks=ranks)
     limits = [0, *(edge for edge in sorted(edges) if edge <= ranks.max()), ranks.max() + 1]
     rows = [
-        (start, stop, inside.sum(), hits[inside].mean())
+        (start, stop, inside.sum(), precision_at(places[inside], k))
         for start, stop in zip(limits, limits[1:], strict=False)
         if (inside := (start <= ranks) & (ranks < stop)).any()
     ]
@@ -105,8 +151,17 @@ def occurrences(neighbors: Any, n_candidates: int) -> np.ndarray:
 def hubness(neighbors: Any, n_candidates: int) -> float:
     """Return the skewness of how often each candidate is a neighbour.
 
-    ``neighbors`` holds the words that ``kneighbors`` returns, and ``n_candidates`` is the size
-    of the target vocabulary. The larger the result, the more a few hubs crowd out the rest.
+    Parameters
+    ----------
+    neighbors : array-like of shape (n_queries, n_neighbors)
+        The words that ``kneighbors`` returns.
+    n_candidates : int
+        The size of the target vocabulary.
+
+    Returns
+    -------
+    float
+        The larger it is, the more a few hubs crowd out the rest.
     """
     counts = occurrences(neighbors, n_candidates)
     return float(skew(counts)) if counts.std() else 0.0

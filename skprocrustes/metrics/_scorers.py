@@ -8,21 +8,26 @@ import numpy as np
 from sklearn.pipeline import Pipeline
 from sklearn.utils import check_array
 
-from .._core.dictionaries import split_pairs, translation_rows
-from .._core.linalg import distinct_rows, unit_rows
+from .._core.dictionaries import read_pairs
+from .._core.gold_lists import read_gold_list
+from .._core.linalg import unit_rows
 from .._core.maps import apply, project
 from .._core.spaces import EmbeddingSpace, as_space
-from .._utils.validation import FLOATS, check_integer, check_same_length
+from .._utils.validation import FLOATS, check_integer
 from ..retrieval import (
     CSLS,
     best_partners,
     make_metric,
     mutual_pairs,
     neighbourhood_overlap,
-    retrieval_accuracy,
+    precision_at,
+    retrieval_ranks,
 )
 from ..search import ExactSearch
 from ._evaluation import evaluate
+from ._ranking import Unknown
+
+SCORED_WORDS = 4000  # frequent words have the most reliable neighbours
 
 
 def make_retrieval_scorer(candidates: Any, k: int = 1) -> Callable:
@@ -55,22 +60,47 @@ def make_retrieval_scorer(candidates: Any, k: int = 1) -> Callable:
     return partial(_score_retrieval, candidates=as_space(candidates), k=k)
 
 
-def make_translation_scorer(k: int = 1, *, unknown: str = "wrong") -> Callable:
-    """Return a scorer of an inducer's P@k; see :func:`evaluate`."""
+def make_translation_scorer(k: int = 1, *, unknown: Unknown = "wrong") -> Callable:
+    """Return a scorer of an inducer's P@k.
+
+    Parameters
+    ----------
+    k : int, default=1
+        How many translations count.
+    unknown : {"wrong", "ignore"}, default="wrong"
+        As for :func:`evaluate`.
+
+    Returns
+    -------
+    callable
+        ``scorer(estimator, X, y)``, for an inducer or a ``Pipeline`` that ends in one.
+    """
     check_integer(k, "k", 1)
     return partial(_score_translation, k=k, unknown=unknown)
 
 
 def unsupervised_score(estimator: Any, X: Any = None, y: Any = None) -> float:
-    """Score an inducer's maps without a gold list; ``X`` and ``y`` are not used.
+    """Score an inducer's maps without a gold list.
 
     Mutual CSLS neighbours are found among the 4,000 most frequent words. The score is the share
     of their ten nearest neighbours, each within its own unmapped language, that are paired too.
     Unlike the mean cosine, it does not rise when a map merely squeezes the space.
+
+    Parameters
+    ----------
+    estimator : fitted BootstrapDictionaryInducer
+        Or a ``Pipeline`` that ends in one.
+    X, y : ignored
+        They let this function serve as ``scoring``.
+
+    Returns
+    -------
+    float
+        The share, from 0 to 1.
     """
     inducer, search = _last_step(estimator), ExactSearch()
     spaces = inducer.space("source"), inducer.space("target")
-    vectors = [space.vectors[space.most_frequent(4000)] for space in spaces]
+    vectors = [space.vectors[space.most_frequent(SCORED_WORDS)] for space in spaces]
     A, B = map(project, inducer.maps_, vectors)
     pairs = mutual_pairs(*best_partners(CSLS(), A, B, search)[:2])
     x, y = (unit_rows(vectors[s][pairs[:, s]].astype(np.float32)) for s in (0, 1))
@@ -83,9 +113,7 @@ def _last_step(estimator: Any) -> Any:
     return _last_step(estimator[-1]) if isinstance(estimator, Pipeline) else estimator
 
 
-def _score_translation(estimator: Any, X: Any, y: Any = None, *, k: int, unknown: str) -> float:
-    if y is None:
-        X, y = split_pairs(X, "X")
+def _score_translation(estimator: Any, X: Any, y: Any = None, *, k: int, unknown: Unknown) -> float:
     return evaluate(_last_step(estimator), X, y, k=[k], unknown=unknown).precision[k]
 
 
@@ -93,12 +121,9 @@ def _score_retrieval(
     estimator: Any, X: Any, y: Any, *, candidates: EmbeddingSpace, k: int
 ) -> float:
     aligner = _last_step(estimator)
-    first, groups = distinct_rows(check_array(X, dtype=FLOATS))
-    queries = np.asarray(estimator.transform(X))[first]
-    samples, answers, n_samples = translation_rows(
-        y, candidates, "Each must be among the candidates."
-    )
-    check_same_length(X=groups, y=range(n_samples))
+    table = read_pairs(check_array(X, dtype=FLOATS), y)
+    gold = read_gold_list(table, None, candidates, advice="Each must be among the candidates.")
+    queries = np.asarray(estimator.transform(X))[np.unique(gold.positions, return_index=True)[1]]
     mapped = apply(aligner.maps_[1], candidates.vectors)
     metric, search = make_metric(aligner.metric), ExactSearch(aligner.n_jobs)
-    return retrieval_accuracy(queries, mapped, answers, groups[samples], metric, search, k)
+    return precision_at(retrieval_ranks(queries, mapped, gold.answers, metric, search, k), k)

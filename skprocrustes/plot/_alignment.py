@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.decomposition import PCA
 
-from .._core.dictionaries import pair_rows
+from .._core.dictionaries import read_pairs
 from .._core.linalg import unit_rows
 from .._core.maps import project
 from .._utils.validation import check_integer, widened
@@ -70,7 +70,7 @@ class AlignmentDisplay(Display):
         """
         check_integer(max_pairs, "max_pairs", 2)
         spaces = inducer.space("source"), inducer.space("target")
-        rows = pair_rows(X, inducer.predict(X) if y is None else y, *spaces)
+        rows = read_pairs(X, inducer.predict(X) if y is None else y).look_up(*spaces)
         rows = rows[(rows >= 0).all(axis=1)]
         rows = rows[np.sort(np.unique(rows[:, 0], return_index=True)[1])][:max_pairs]
         if len(rows) < 2:

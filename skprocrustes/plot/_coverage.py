@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..metrics import answer_ranks, look_up_test
+from ..metrics import answer_ranks, ask, look_up_test
 from ._axes import Display, draw_legend, show_percent
 
 
@@ -67,9 +67,9 @@ class PrecisionCoverageDisplay(Display):
         )
         if not (rows >= 0).any():
             raise ValueError("None of the words is in the source vocabulary.")
-        scores, found = model.kneighbors(words, 1)
+        scores, found = ask(model, words, rows, 1)
         scores, right = scores[rows >= 0, 0], answer_ranks(answers, found)[rows >= 0] == 1
-        # No threshold can part equal scores, so they make one point.
+        # No threshold can separate equal scores, so they make one point.
         negated, level = np.unique(-scores, return_inverse=True)
         n_kept = np.bincount(level).cumsum()
         return cls(

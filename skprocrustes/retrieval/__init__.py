@@ -1,19 +1,15 @@
 """Metrics that rank candidates by cosine minus a penalty.
 
-A metric is any object with a method ``penalty(candidates, queries, search)``. It gets the
-unit-length vectors of two whole vocabularies in the shared space, and returns one number for
-each candidate.
-
-A metric may also offer ``penalty_bound(candidates, queries, search)``, a cheap lower bound. For
-large vocabularies ``penalty`` is then called only on the candidates that could win, so a
-candidate's penalty must not depend on the other candidates.
+A :class:`Metric` may also offer ``penalty_bound(candidates, queries, search)``, a cheap lower
+bound. For large vocabularies ``penalty`` is then called only on the candidates that could win, so
+a candidate's penalty must not depend on the other candidates.
 """
 
-from ._accuracy import grouped_mean, retrieval_accuracy
+from ._accuracy import first_right, precision_at, query_weights, reciprocal_rank, retrieval_ranks
 from ._consistency import neighbourhood_overlap, split_half_recall
 from ._mutual import best_partners, mutual_pairs
-from ._penalties import CSLS, METRICS, Cosine, InvertedSoftmax, half_mean
+from ._penalties import CSLS, METRICS, Cosine, InvertedSoftmax, Metric, MetricName, half_mean
 from ._ranker import Ranker, make_metric
 
 # The other names above serve the rest of this package, and are not public.
-__all__ = ["CSLS", "Cosine", "InvertedSoftmax"]
+__all__ = ["CSLS", "Cosine", "InvertedSoftmax", "Metric"]

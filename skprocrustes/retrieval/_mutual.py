@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from ..search import best_listed
-from ._penalties import CSLS, half_mean
+from ._penalties import CSLS, half_mean, penalties
 
 
 def best_partners(metric: Any, A: np.ndarray, B: np.ndarray, search: Any) -> tuple:
@@ -16,10 +16,7 @@ def best_partners(metric: Any, A: np.ndarray, B: np.ndarray, search: Any) -> tup
         scores, forward = _best_by_csls(A, B, ahead, behind, search)
         _, backward = _best_by_csls(B, A, behind, ahead, search)
     else:
-        a_penalty, b_penalty = (
-            metric.penalty(A, B, search),
-            np.asarray(metric.penalty(B, A, search)),
-        )
+        a_penalty, b_penalty = penalties(metric, A, B, search), penalties(metric, B, A, search)
         ahead, behind = search.top_k_both(A, B, 1, b_penalty, a_penalty)
         scores, forward, backward = ahead[0][:, 0], ahead[1][:, 0], behind[1][:, 0]
     return forward, backward, scores + b_penalty[forward]

@@ -1,12 +1,35 @@
 """The built-in metrics, each a penalty that is subtracted from the cosine."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal, Protocol
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
 from .._utils.validation import check_integer
+
+MetricName = Literal["csls", "cosine", "inverted_softmax"]
+BOUND_STEP = 24  # a bound from one query in so many is cheap, and still rules most candidates out
+
+
+class Metric(Protocol):
+    """Ranks candidates by their cosine minus a penalty. See :ref:`own_parts` for an example."""
+
+    def penalty(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
+        """Return what each candidate's cosines are lowered by.
+
+        Parameters
+        ----------
+        candidates, queries : ndarray of shape (n_words, n_dimensions)
+            Two whole vocabularies in the shared space, as vectors of length one.
+        search : object
+            The search in use, with the methods of :class:`~skprocrustes.search.ExactSearch`.
+
+        Returns
+        -------
+        ndarray of shape (n_candidates,)
+            The penalties.
+        """
 
 
 class Cosine(BaseEstimator):
@@ -21,7 +44,18 @@ class Cosine(BaseEstimator):
     """
 
     def penalty(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
-        """Return zeros."""
+        """Return zeros.
+
+        Parameters
+        ----------
+        candidates, queries, search
+            As for :meth:`Metric.penalty`.
+
+        Returns
+        -------
+        ndarray of shape (n_candidates,)
+            The penalties.
+        """
         return np.zeros(len(candidates), np.float32)
 
 
@@ -49,16 +83,44 @@ class CSLS(BaseEstimator):
         self.n_neighbors = n_neighbors
 
     def penalty(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
-        """Return half of each candidate's mean cosine with its nearest queries."""
+        """Return half of each candidate's mean cosine with its nearest queries.
+
+        Parameters
+        ----------
+        candidates, queries, search
+            As for :meth:`Metric.penalty`.
+
+        Returns
+        -------
+        ndarray of shape (n_candidates,)
+            The penalties.
+        """
         return half_mean(search.top_k(candidates, queries, self.size())[0])
 
     def penalty_bound(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
-        """Return the penalty against some of the queries, which cannot be larger."""
-        step = max(1, min(24, len(queries) // self.size()))
+        """Return the penalty against some of the queries, which cannot be larger.
+
+        Parameters
+        ----------
+        candidates, queries, search
+            As for :meth:`Metric.penalty`.
+
+        Returns
+        -------
+        ndarray of shape (n_candidates,)
+            The penalties.
+        """
+        step = max(1, min(BOUND_STEP, len(queries) // self.size()))
         return self.penalty(candidates, queries[::step], search)
 
     def size(self) -> int:
-        """Return ``n_neighbors``, checked."""
+        """Check ``n_neighbors``.
+
+        Returns
+        -------
+        int
+            Its value.
+        """
         check_integer(self.n_neighbors, "n_neighbors", 1)
         return self.n_neighbors
 
@@ -82,11 +144,33 @@ class InvertedSoftmax(BaseEstimator):
         self.beta = beta
 
     def penalty(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
-        """Return the log of each candidate's normalising sum, over ``beta``."""
+        """Return the log of each candidate's normalising sum, over ``beta``.
+
+        Parameters
+        ----------
+        candidates, queries, search
+            As for :meth:`Metric.penalty`.
+
+        Returns
+        -------
+        ndarray of shape (n_candidates,)
+            The penalties.
+        """
         return search.log_sum_exp(candidates, queries, self.beta)
 
 
 METRICS: dict[str, Callable] = {"csls": CSLS, "cosine": Cosine, "inverted_softmax": InvertedSoftmax}
+
+
+def penalties(metric: Metric, candidates: np.ndarray, queries: np.ndarray, search: Any) -> Any:
+    """Call a metric, which may be the user's own, and check its answer."""
+    values = np.asarray(metric.penalty(candidates, queries, search), np.float32)
+    if values.shape != (len(candidates),):
+        raise ValueError(
+            f"{type(metric).__name__}.penalty must return one number for each of the "
+            f"{len(candidates)} candidates, got shape {values.shape}."
+        )
+    return values
 
 
 def half_mean(cosines: np.ndarray) -> np.ndarray:

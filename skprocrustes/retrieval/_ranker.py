@@ -6,10 +6,11 @@ from typing import Any
 import numpy as np
 
 from .._utils.parameters import make_part
-from ._penalties import CSLS, METRICS, half_mean
+from ._penalties import CSLS, METRICS, half_mean, penalties
 
-N_RIVALS = 4
+N_RIVALS = 4  # each candidate's nearest queries that are kept, for the reranker
 WORTH_BOUNDING = 2 * 10**9  # pairs of words, above which all penalties take seconds
+SPARE, MOST_SPARE = 4, 256  # candidates fetched beyond k, in case true penalties push some out
 
 
 def make_metric(metric: Any) -> Any:
@@ -61,18 +62,18 @@ class Ranker:
         k = min(k, len(self.candidates))
         scores = np.empty((len(vectors), k), np.float32)
         rows = np.empty((len(vectors), k), np.intp)
-        pending, depth = np.arange(len(vectors)), k + 4
+        pending, depth = np.arange(len(vectors)), k + SPARE
         with self._lock:
             while len(pending):
-                # A bound flatters its candidate, so a top k of true penalties is the true top k.
-                hopes, found = self.search.top_k(
+                # A bound can only overrate its candidate, so a top k with true penalties is final.
+                upper, found = self.search.top_k(
                     vectors[pending], self._prepared, depth, self._penalty
                 )
-                scores[pending], rows[pending] = hopes[:, :k], found[:, :k]
+                scores[pending], rows[pending] = upper[:, :k], found[:, :k]
                 exact = self._is_exact[found]
-                contenders = ~exact & (exact.cumsum(axis=1) < k)
-                self._settle(found[contenders])
-                pending, depth = pending[contenders.any(axis=1)], min(2 * depth, k + 256)
+                unsettled = ~exact & (exact.cumsum(axis=1) < k)
+                self._settle(found[unsettled])
+                pending, depth = pending[unsettled.any(axis=1)], min(2 * depth, k + MOST_SPARE)
         return scores, rows
 
     def _settle(self, rows: np.ndarray) -> None:
@@ -83,7 +84,9 @@ class Ranker:
             k = self.metric.size()
             self._penalty[rows] = half_mean(self._search_back(rows, max(k, N_RIVALS))[:, :k])
         else:
-            self._penalty[rows] = self.metric.penalty(self._rows(rows), self._queries, self.search)
+            self._penalty[rows] = penalties(
+                self.metric, self._rows(rows), self._queries, self.search
+            )
         self._is_exact[rows] = True
 
     def _search_back(self, rows: np.ndarray, k: int) -> np.ndarray:

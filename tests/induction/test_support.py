@@ -4,8 +4,8 @@ from numpy.testing import assert_equal
 
 from skprocrustes import BootstrapDictionaryInducer as Inducer
 from skprocrustes import EmbeddingSpace, Support
+from skprocrustes._core.pairs import join
 from skprocrustes.datasets import make_aligned_spaces
-from skprocrustes.induction._pairs import join
 
 
 def test_tuples_by_transitivity():

@@ -166,7 +166,7 @@ def test_ways_to_give_pairs(tmp_path, arguments, text):
     [
         ((["a", "b"], ["x"]), "lengths differ"),
         ((["a"], [["x"]], [[1, 2]]), "lengths differ"),
-        ((["a", "b"],), "must be pairs"),
+        ((["a", "b"],), "must be a list of .word, translation. pairs"),
         (("a", "x"), "must be a list"),
         ((["a"], ["x\ty"]), "cannot be written"),
         ((["a"], [np.nan]), "cannot be written"),

@@ -6,12 +6,12 @@ import numpy as np
 from scipy.special import softmax
 from sklearn.base import BaseEstimator
 
+from ..._core.pairs import extend, first_per_word, is_listed, n_words, only, without
 from ..._core.spelling import Spelling
 from ..._utils.threads import thread_map
 from ..._utils.validation import check_integer
 from ...retrieval import Ranker
 from .._alignment import Alignment
-from .._pairs import extend, first_per_word, is_listed, n_words, only, without
 from .._seeds import beats_chance
 from .._vocabulary import Vocabulary
 from ._correspondences import embed_latin, fit_letter_maps

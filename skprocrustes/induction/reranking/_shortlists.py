@@ -5,10 +5,10 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._core.pairs import is_listed, only
 from ..._core.spelling import Spelling
 from ..._utils.threads import thread_map
 from ...retrieval import Ranker
-from .._pairs import is_listed, only
 from ._correspondences import LetterMap
 from ._geometry import Geometry
 from ._orthography import Orthography

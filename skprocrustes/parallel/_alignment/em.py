@@ -9,10 +9,11 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from ..._core.spelling import number_affixes
+from .cognates import cognate_scores
 from .corpus import NO_LINK, Corpus, Links
 from .groups import group, joint_keys
 from .hmm import CERTAIN, LINK_THRESHOLD, SIZE, Lattice, expect
-from .spelling import likeness, stems
 from .table import find_cells, look_up, row_of_entries, with_twins
 
 _ROUNDS = 5
@@ -81,11 +82,11 @@ def train(
     """Fit the model to the pairs in a table of association scores, which it overwrites."""
     pairs = row_of_entries(table), table.indices
     frequencies = [side.token_counts().astype(np.float32) for side in corpus]
-    prior = likeness(corpus.source.words, corpus.target.words, *pairs) * np.float32(_SPELLING)
+    prior = cognate_scores(corpus.source.words, corpus.target.words, *pairs) * np.float32(_SPELLING)
     if known.nnz:
         prior += look_up(known, *pairs) * np.float32(_KNOWN)
     links = _first_guess(table.data, pairs, frequencies, prior)
-    stem_of = [stems(side.words, _STEM_LETTERS) for side in corpus]
+    stem_of = [number_affixes(side.words, _STEM_LETTERS) for side in corpus]
     empty = [_EMPTY * counts / (counts.sum() + _UNSEEN_TOKENS) for counts in frequencies]
     jumps = np.tile(_FORWARD_PEAK + 0.3, (2, 1)).astype(np.float32)
     # Each array here has an item for every pair or token, so each is let go as early as it can be.

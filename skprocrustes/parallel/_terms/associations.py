@@ -4,12 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..._core.spelling import number_affixes
 from ..._core.tokens import PLACEHOLDER, is_wordlike
+from .._alignment.cognates import cognate_scores
 from .._alignment.corpus import Corpus
 from .._alignment.counting import log_likelihood_ratio, population
 from .._alignment.groups import group, group_totals, joint_keys
 from .._alignment.hmm import CERTAIN
-from .._alignment.spelling import likeness, stems
 
 _PASSES = 32  # the source words are tallied in so many parts, to bound the memory
 _FIELDS = [
@@ -62,10 +63,10 @@ def tally_links(corpus: Corpus, forward: np.ndarray, strength: np.ndarray, n_wor
 def link_scores(corpus: Corpus, tally: Tally) -> np.ndarray:
     """Expected links, with close calls settled by three other signs of a good translation."""
     source, target = corpus
-    spelling = 1 + 4 * likeness(source.words, target.words, tally.sources, tally.targets)
+    spelling = 1 + 4 * cognate_scores(source.words, target.words, tally.sources, tally.targets)
     share_of_target = tally.expected / target.sentence_counts()[tally.targets]
-    source_stems = stems(source.words, 4)[tally.sources]
-    families = joint_keys(source_stems, stems(target.words, 4)[tally.targets])
+    source_stems = number_affixes(source.words, 4)[tally.sources]
+    families = joint_keys(source_stems, number_affixes(target.words, 4)[tally.targets])
     share_of_stem = group_totals(families, tally.expected) / group_totals(
         source_stems, tally.expected
     )

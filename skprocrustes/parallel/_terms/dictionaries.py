@@ -1,13 +1,12 @@
 """Accept dictionaries in their usual shapes, and merge them by precedence."""
 
-import reprlib
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 
+from ..._core.dictionaries import read_pairs
 from ..._core.tokens import fold_term
-from ..._utils.validation import check_same_length
 
 _MERGED = [(name, object) for name in ("source", "target", "origin", "conflicts_with")]
 
@@ -28,9 +27,7 @@ def merge_dictionaries(
     learned, general, reversed general, induced. Within a list its own order is kept. Terms that
     differ only in case or spacing are one term, and a pair in several lists has the first origin.
 
-    Each list may be a table with the fields ``source`` and ``target``, a sequence of pairs, a
-    mapping from a term to its translations, or the ``(words, translations)`` that
-    :func:`~skprocrustes.io.read_dictionary` returns.
+    Each list may have any of the forms in :ref:`dictionary_forms`.
 
     Parameters
     ----------
@@ -95,38 +92,17 @@ def merge_dictionaries(
 
 def entries(dictionary: Any, name: str) -> Iterator[tuple[str, str, str]]:
     """Yield each pair as source, target and origin, which is empty unless the table has one."""
-    for source, targets, origin in _rows(dictionary, name):
-        if isinstance(targets, set | frozenset):
-            targets = sorted(targets, key=str)
-        for target in targets if isinstance(targets, list | tuple | np.ndarray) else [targets]:
-            if not all(isinstance(term, str) and term.strip() for term in (source, target)):
-                raise ValueError(
-                    f"{name} must pair terms that are text and not empty, got {source!r} with "
-                    f"{target!r}."
-                )
-            yield str(source).strip(), str(target).strip(), origin
-
-
-def _rows(dictionary: Any, name: str) -> Iterator[tuple[Any, Any, str]]:
     if dictionary is None:
         return
-    fields = getattr(getattr(dictionary, "dtype", None), "names", None)
-    fields = list(fields or getattr(dictionary, "columns", ()))
-    if "source" in fields and "target" in fields:
-        origins = dictionary["origin"] if "origin" in fields else [""] * len(dictionary)
-        yield from zip(dictionary["source"], dictionary["target"], origins, strict=True)
-        return
-    rows = np.asarray(dictionary).tolist() if fields else dictionary
-    if isinstance(rows, Mapping):
-        rows = rows.items()
-    elif isinstance(rows, tuple) and len(rows) == 2 and isinstance(rows[0], list | np.ndarray):
-        check_same_length(words=rows[0], translations=rows[1])
-        rows = zip(*rows, strict=True)
-    for row in rows if np.iterable(rows) and not isinstance(rows, str) else [rows]:
-        if not isinstance(row, list | tuple | np.ndarray) or len(row) != 2:
+    table = read_pairs(dictionary, name=name)
+    origins = table.columns.get("origin", [""] * len(table.words))
+    pairs = zip(
+        table.per_pair(table.words), table.translations, table.per_pair(origins), strict=True
+    )
+    for source, target, origin in pairs:
+        if not all(isinstance(term, str) and term.strip() for term in (source, target)):
             raise ValueError(
-                f"{name} must be a list of pairs, a mapping, (words, translations), or a table "
-                f"with the fields 'source' and 'target'; found {reprlib.repr(row)}. Read a file "
-                "with read_dictionary."
+                f"{name} must pair terms that are text and not empty, got {source!r} with "
+                f"{target!r}."
             )
-        yield row[0], row[1], ""
+        yield str(source).strip(), str(target).strip(), origin

@@ -1,0 +1,51 @@
+"""The one rule for when two strings are the same word.
+
+Each function forgives more than the one before it. Look-up tries them in that order.
+"""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from typing import Any
+
+# Zero-width space, word joiner, byte-order mark, soft hyphen and the direction marks.
+_INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\xad\u200e\u200f"))
+# Alone, the first two are quotation marks or letters, and no apostrophes.
+_APOSTROPHE = re.compile(r"(?<=\w)[‘ʼ]|[‘ʼ](?=\w)|’")
+# Capitals lose these: the dot of the Turkish i, and the accents of Greek vowels.
+_LOST_IN_CAPITALS = re.compile("(?<=I)\u0307|(?<=[Α-Ω\u0308])\u0301")
+
+
+def normalize(word: str) -> str:
+    """Compose accents, straighten apostrophes, and drop stray spaces and invisible marks."""
+    if not word.isascii():
+        word = _APOSTROPHE.sub(
+            "'", unicodedata.normalize("NFC", word.translate(_INVISIBLE) or word)
+        )
+    return " ".join(word.split()) or word
+
+
+def fold(word: str) -> str:
+    """Normalise a word and put it in lower case. "Maße" and "Masse" stay apart."""
+    return lower(normalize(word)).replace("i\u0307", "i")  # what Python makes of the Turkish İ
+
+
+def fold_to_capitals(word: str) -> str:
+    """Reduce a word to what is left of it in capitals, as in STRASSE, IŞIK and ΟΔΟΣ.
+
+    Ligatures and full-width letters become plain ones too.
+    """
+    if word.isascii():
+        return normalize(word).upper()
+    capitals = unicodedata.normalize("NFKD", fold(word)).upper()
+    return _LOST_IN_CAPITALS.sub("", capitals)
+
+
+def lower(word: str) -> str:
+    """Return a word's letters in lower case, otherwise as written."""
+    return unicodedata.normalize("NFC", word).lower()
+
+
+def has_capitals(words: Iterable[Any]) -> bool:
+    """Say whether letter case can mean anything in a list of words."""
+    return any(word != word.lower() for word in words if isinstance(word, str))
