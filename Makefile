@@ -13,6 +13,7 @@ lint: .venv/test
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo
 
 doc: .venv/doc
 	$(BIN)/python -m sphinx -W --keep-going -q doc doc/_build

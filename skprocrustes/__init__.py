@@ -1,8 +1,10 @@
 """Align embedding spaces and induce bilingual dictionaries."""
 
+from ._aligners.adaptive import AdaptiveAligner
 from ._aligners.change import MeaningChangeDetector
 from ._aligners.generalized import GeneralizedProcrustesAligner
 from ._aligners.procrustes import ProcrustesAligner
+from ._core.maps import AffineMap, ChainedMap
 from ._core.normalizer import EmbeddingNormalizer
 from ._core.spaces import EmbeddingSpace
 from ._persistence import load_model, save_model
@@ -17,7 +19,10 @@ from .induction import (
 __version__ = "0.1.0"
 
 __all__ = [
+    "AdaptiveAligner",
+    "AffineMap",
     "BootstrapDictionaryInducer",
+    "ChainedMap",
     "ContrastiveRefiner",
     "EmbeddingNormalizer",
     "EmbeddingSpace",

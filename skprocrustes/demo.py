@@ -2,8 +2,8 @@
 
 import time
 
-from . import BootstrapDictionaryInducer
 from .datasets import load_demo
+from .induction import BootstrapDictionaryInducer
 from .metrics import evaluate
 
 

@@ -2,7 +2,7 @@
 
 import warnings
 from collections.abc import Callable, Iterable
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from scipy import sparse
@@ -19,9 +19,9 @@ from ._utils.validation import as_list, check_number, check_option, widened
 
 __all__ = ["EmbeddingVectorizer"]
 
-N_TRANSLATIONS = 5
+N_TRANSLATIONS = 5  # later ones have next to no share
 SHARPNESS = 30  # turns a metric's scores into shares, where no reranker gives probabilities
-LOW_COVERAGE = 0.5
+LOW_COVERAGE = 0.5  # function words alone give a text in the right language more than this
 FEWEST_TOKENS = 100  # in fewer, a low coverage can be chance
 
 
@@ -94,6 +94,8 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
     ----------
     n_features_out_ : int
         The width of the vectors.
+    dtype_ : str
+        The name of their type.
 
     Examples
     --------
@@ -113,7 +115,7 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
         *,
         pivot: str | int | None = None,
         borrow: bool = True,
-        weighting: str = "sif",
+        weighting: Literal["sif", "uniform"] = "sif",
         smoothing: float = 1e-3,
         normalize: bool = True,
         analyzer: Callable[[str], Iterable[Any]] | None = None,
@@ -128,13 +130,34 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
         self.analyzer = analyzer
 
     def fit(self, X: Any = None, y: Any = None) -> Self:
-        """Check the parameters. The texts are not read."""
+        """Check the parameters. The texts are not read.
+
+        Parameters
+        ----------
+        X, y : ignored
+            They let this be a step of a pipeline.
+
+        Returns
+        -------
+        self
+        """
         sample = self._vectors(self._space(), np.array([0]))
-        self.n_features_out_, self._dtype = sample.shape[1], sample.dtype.name
+        self.n_features_out_, self.dtype_ = sample.shape[1], sample.dtype.name
         return self
 
     def transform(self, X: Iterable[str]) -> np.ndarray:
-        """Return one row for each text. Unknown words are skipped; with no others, it is zero."""
+        """Return one row for each text. Unknown words are skipped; with no others, it is zero.
+
+        Parameters
+        ----------
+        X : iterable of str
+            The texts.
+
+        Returns
+        -------
+        ndarray of shape (n_texts, n_features_out_)
+            Their vectors.
+        """
         check_is_fitted(self)
         space = self._space()
         counts, words = self._count(X)
@@ -151,21 +174,53 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
             weights /= self.smoothing + np.where(rows >= 0, _frequencies(space, rows), 0)
         totals = counts @ weights
         means = counts @ (weights[:, None] * vectors) / np.where(totals > 0, totals, 1)[:, None]
-        return (unit_rows(means) if self.normalize else means).astype(self._dtype)
+        return (unit_rows(means) if self.normalize else means).astype(self.dtype_)
 
     def coverage(self, X: Iterable[str]) -> float:
-        """Return the share of the texts' running words that their language's vocabulary has."""
+        """Return the share of the texts' running words that their language's vocabulary has.
+
+        Parameters
+        ----------
+        X : iterable of str
+            The texts.
+
+        Returns
+        -------
+        float
+            The share, from 0 to 1.
+        """
         space = self._space()
         counts, words = self._count(X)
         return _coverage(counts, space.lookup(words))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        """Name the output columns ``aligned0``, ``aligned1`` and so on."""
+        """Name the output columns.
+
+        Parameters
+        ----------
+        input_features : ignored
+            The names do not depend on them.
+
+        Returns
+        -------
+        ndarray of str
+            ``aligned0``, ``aligned1`` and so on.
+        """
         check_is_fitted(self)
         return aligned_names(self.n_features_out_)
 
     def set_params(self, **params: Any) -> Self:
-        """Set parameters, but not those of ``embeddings``, which is never refitted."""
+        """Set parameters, but not those of ``embeddings``, which is never refitted.
+
+        Parameters
+        ----------
+        **params
+            The new values.
+
+        Returns
+        -------
+        self
+        """
         if nested := [name for name in params if name.startswith("embeddings__")]:
             raise ValueError(
                 f"{nested[0]} would have no effect, as the alignment is never refitted. To compare "
@@ -200,7 +255,9 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
     def _vectors(self, space: EmbeddingSpace, rows: np.ndarray) -> np.ndarray:
         if isinstance(self.embeddings, BaseEstimator):
             pivot = space if self.pivot is None else self.pivot
-            return _shared_vectors(self.embeddings, space.words[rows], space, pivot)
+            return _shared_vectors(
+                self.embeddings, rows if space.has_spelling else space.words[rows], space, pivot
+            )
         return widened(space.vectors[rows])
 
     def _word_vectors(self, space: EmbeddingSpace, words: np.ndarray, rows: np.ndarray) -> tuple:

@@ -9,6 +9,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils import estimator_checks
 
 from skprocrustes import (
+    AdaptiveAligner,
     BootstrapDictionaryInducer,
     EmbeddingNormalizer,
     GeneralizedProcrustesAligner,
@@ -19,6 +20,7 @@ pytestmark = pytest.mark.filterwarnings(
     "ignore:y must hold", "ignore:X (has|does not have valid) feature names"
 )
 ESTIMATORS = [
+    AdaptiveAligner(),
     EmbeddingNormalizer(),
     ProcrustesAligner(),
     ProcrustesAligner(constraint=None),
@@ -49,7 +51,7 @@ def test_feature_name_checks(estimator, name):
     getattr(estimator_checks, name)(type(estimator).__name__, clone(estimator))
 
 
-@pytest.mark.parametrize("estimator", ESTIMATORS[1:], ids=repr)
+@pytest.mark.parametrize("estimator", [ESTIMATORS[0], *ESTIMATORS[2:]], ids=repr)
 def test_pipelines_under_global_settings(estimator):
     X = np.random.default_rng(0).normal(size=(200, 8))
     pipeline = make_pipeline(EmbeddingNormalizer(), clone(estimator))

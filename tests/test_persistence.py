@@ -4,6 +4,7 @@ import io
 import json
 import pickle
 import pkgutil
+import re
 import runpy
 import subprocess
 import sys
@@ -25,7 +26,8 @@ from sklearn.preprocessing import FunctionTransformer
 
 import skprocrustes
 from skprocrustes import BootstrapDictionaryInducer, EmbeddingSpace, ProcrustesAligner, Support
-from skprocrustes._persistence import _classes, load_model, save_model
+from skprocrustes._persistence import _migrations, _schema, load_model, save_model
+from skprocrustes._persistence._document import Record
 from skprocrustes.datasets import make_aligned_spaces
 from skprocrustes.parallel import TransferTranslator, WordAssociationLearner
 from skprocrustes.retrieval import CSLS
@@ -103,6 +105,8 @@ def layout(models, path):
                 return {f"tuple of {kind}" for item in items for kind in kinds(item)}
             case {"dict": [keys, values]}:
                 return {f"key {k}" for k in kinds(keys)} | {f"value {k}" for k in kinds(values)}
+            case {"fields": fields}:
+                return {f"field {k}" for value in fields.values() for k in kinds(value)}
             case {"table": columns}:
                 return {f"column {name} {k}" for name in columns for k in kinds(columns[name])}
             case {"object": position}:
@@ -121,8 +125,8 @@ def layout(models, path):
         with np.load(path) as arrays:
             for entry in objects:
                 fields = found[entry["class"]]
-                if entry["class"] not in _classes.SKLEARN_CLASSES:
-                    for field, value in entry["state"].items():
+                if not _schema.is_foreign(entry["class"]):
+                    for field, value in (entry["parameters"] | entry.get("learned", {})).items():
                         fields |= {field, *(f"{field}: {kind}" for kind in kinds(value))}
     return found
 
@@ -154,24 +158,69 @@ def test_files_without_vocabularies_know_them_again(file):
     assert_array_equal(load_model(file).transform(vectors), whole.transform(vectors))
 
 
-@pytest.mark.parametrize("version", range(1, _classes.current_format() + 1))
-def test_no_state_has_changed_without_a_migration(version, models, path):
-    files = sorted(DATA.glob(f"format{version}/*.model"))
+@pytest.mark.parametrize("file", FIXTURES, ids=lambda file: f"{file.parent.name}-{file.stem}")
+def test_files_of_every_format_can_be_saved_again(file, path):
+    model = reloaded(load_model(file), path)
+    for method, arguments, expected in json.loads(file.with_suffix(".json").read_text()):
+        assert_close(answer(model, method, arguments), expected)
+
+
+def test_nothing_stored_has_changed_without_a_migration(models, path):
+    files = sorted(DATA.glob(f"format{_migrations.current_format()}/*.model"))
     assert files, "Run tests/data/make_models.py to keep files of this format."
     stored = layout(map(load_model, files), path)
     fresh = layout([models[file.stem][0] for file in files], path)
-    assert stored == fresh, "Add a migration to skprocrustes/_persistence/_classes.py."
+    assert stored == fresh, "Add a migration to skprocrustes/_persistence/_migrations.py."
 
 
 def test_the_kept_files_hold_every_stored_class():
     held = {entry["class"] for file in FIXTURES for entry in document_of(file)["objects"]}
-    assert held >= {*_classes.OWN_CLASSES, *_classes.SKLEARN_CLASSES, "EmbeddingSpace"}
+    assert held >= set(_schema.SCHEMAS)
+
+
+@pytest.mark.parametrize("name", _schema.SCHEMAS)
+def test_the_schema_is_that_of_the_class_and_of_the_manual(name):
+    schema, kind = _schema.SCHEMAS[name], _schema.class_of(name)
+    if not _schema.is_foreign(name):
+        assert set(schema.parameters) == set(inspect.signature(kind).parameters)
+    own = [field for field in schema.learned if not field.endswith("_in_")]
+    assert [field for field in own if field not in kind.__doc__] == []
+    manual = " ".join((DATA.parents[1] / "doc" / "model_format.rst").read_text().split())
+    row = manual.partition(f"* - ``{name}`` ")[2].partition(" * - ")[0]
+    assert re.findall(r"``(\w+)``", row.partition(" The ")[0]) == [*schema.parameters, *own]
+
+
+def test_the_schema_leaves_nothing_learned_out(models, path):
+    for model, _ in models.values():
+        assert vars(reloaded(model, path)).keys() == vars(model).keys()
+
+
+def test_a_model_holds_all_of_its_rerankers_weights(models, path):
+    save_model(models["few_pairs"][0], path)
+    [entry] = [e for e in document_of(path)["objects"] if "word_weights_" in e.get("learned", ())]
+    ranking = entry["learned"]["word_weights_"]["fields"]["ranking"]["fields"]
+    assert ranking["linear"]["fields"]["score"] > 0
+
+
+@pytest.mark.parametrize(
+    "form",
+    [
+        pd.Series(["x", "y"], index=["a", "b"]),
+        pd.DataFrame({"en": ["a", "b"], "fr": ["x", "y"]}),
+        (pd.Series(["a", "b"]), pd.Series([["x"], ["y"]])),
+        {"a": "x", "b": "y"}.items(),
+    ],
+    ids=lambda form: type(form).__name__,
+)
+def test_a_dictionary_in_any_form_keeps_its_words(form, path):
+    loaded = reloaded(Support([[1.0]], form), path)
+    assert loaded.dictionary.tolist() == [("a", "x"), ("b", "y")]
 
 
 def test_every_public_estimator_is_a_stored_class():
     estimators = public_estimators()
     assert {ProcrustesAligner, CSLS, TransferTranslator} <= estimators
-    assert [kind for kind in estimators if not _classes.stored_name(kind)] == []
+    assert [kind for kind in estimators if not _schema.stored_name(kind)] == []
 
 
 def test_loaded_models_answer_identically(models, path):
@@ -342,7 +391,7 @@ def test_only_listed_classes_and_plain_arrays_are_built(models, path):
     header = {"descr": "<f8", "fortran_order": False, "shape": (10**12,)}
     np.lib.format.write_array_header_1_0(huge, header)
     save_model(models["procrustes"][0], path)
-    foreign = document_of(path) | {"objects": [{"class": "collections:Counter", "state": {}}]}
+    foreign = document_of(path) | {"objects": [{"class": "collections:Counter", "parameters": {}}]}
     for changes, compression, message in [
         ({"model.json": json.dumps(foreign)}, zipfile.ZIP_STORED, "not a class"),
         ({"0.npy": pickled.getvalue()}, zipfile.ZIP_STORED, "not the plain array"),
@@ -355,15 +404,18 @@ def test_only_listed_classes_and_plain_arrays_are_built(models, path):
             load_model(path)
 
 
-def test_older_files_are_migrated_and_newer_ones_refused(path, monkeypatch):
-    def double(name, state):
-        if name == "CSLS":
-            state["n_neighbors"] *= 2
+def test_older_files_are_migrated_and_newer_ones_refused(path):
+    def rename(record):
+        return Record(
+            "InvertedSoftmax", {"parameters": {"beta": record.fields["parameters"]["n_neighbors"]}}
+        )
 
     save_model(CSLS(3), path)
-    with monkeypatch.context() as patch:
-        patch.setattr(_classes, "MIGRATIONS", [*_classes.MIGRATIONS, double])
-        assert reloaded(load_model(path), path).n_neighbors == 6
+    _migrations.MIGRATIONS.append(rename)
+    try:
+        assert reloaded(load_model(path), path).get_params() == {"beta": 3}
+    finally:
+        _migrations.MIGRATIONS.pop()
     with pytest.raises(ValueError, match="newer release.*upgrade"):
         load_model(path)
 

@@ -43,13 +43,44 @@ def check_paired(estimator: Any, X: Any, y: Any, reset: bool, stacked: bool = Fa
     return X, y
 
 
+def check_stacked(estimator: Any, X: Any, y: Any, reset: bool) -> tuple[np.ndarray, np.ndarray]:
+    """Return X, and y with shape (n_samples, n_other_spaces, width) and NaN for unknown rows."""
+    shape: Any = getattr(y, "shape", ())
+    if getattr(X, "ndim", 2) == 3 or (len(shape) == 3 and shape[0] != len(X) == shape[1]):
+        raise ValueError(
+            "The first axis of X and y must be the paired rows, not the spaces. For a stack "
+            "of specimens, pass X=specimens[0] and y=np.stack(specimens[1:], axis=1)."
+        )
+    X, y = check_paired(estimator, X, y, reset, stacked=True)
+    if y.ndim > 3 or not y.size:
+        raise ValueError(f"y must have shape (n_samples, n_spaces - 1, width), got {y.shape}.")
+    y = y if y.ndim == 3 else y[:, None]
+    missing = np.isnan(y)
+    if missing.any() and (missing.any(axis=2) != missing.all(axis=2)).any():
+        raise ValueError("y contains NaN in part of a row. An unknown row must be all NaN.")
+    if missing.all():
+        raise ValueError("y contains nothing but NaN.")
+    return X, y
+
+
 class AlignedOutputMixin(TransformerMixin):
     """For estimators whose output is that of `maps_[0]`."""
 
     maps_: list
 
     def get_feature_names_out(self, input_features: ArrayLike | None = None) -> np.ndarray:
-        """Name the output columns ``aligned0``, ``aligned1`` and so on."""
+        """Name the output columns.
+
+        Parameters
+        ----------
+        input_features : array-like of str, optional
+            Only checked against the names seen in ``fit``.
+
+        Returns
+        -------
+        ndarray of str
+            ``aligned0``, ``aligned1`` and so on.
+        """
         check_is_fitted(self)
         if input_features is not None and hasattr(self, "n_features_in_"):
             given = np.asarray(input_features, dtype=object)
@@ -101,6 +132,16 @@ class BaseAligner(AlignedOutputMixin, NamedPartsEstimator):
         The candidates are the distinct rows of ``y`` alone, so the score falls as more rows are
         passed. :func:`~skprocrustes.metrics.make_retrieval_scorer` ranks a whole vocabulary.
         With more than two spaces, the result is the mean over those in ``y``.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            Paired rows, as for :meth:`fit`.
+
+        Returns
+        -------
+        float
+            P@1, from 0 to 1.
         """
         check_is_fitted(self)
         X, others = self._check_spaces(X, y, reset=False)

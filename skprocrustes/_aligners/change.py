@@ -1,28 +1,36 @@
 """Find the words whose meaning differs between two spaces of one language."""
 
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_is_fitted
 
 from .._core.linalg import row_products
-from .._core.maps import apply, project
+from .._core.maps import apply, fit_chain, project
 from .._core.normalizer import EmbeddingNormalizer
+from .._core.pairs import NO_PAIRS, first_per_word
 from .._core.spaces import EmbeddingSpace, as_space
-from .._utils.parameters import make_part
+from .._core.words import has_capitals
+from .._utils.parameters import NamedPartsEstimator
 from .._utils.validation import check_integer, check_number
-from ..induction._toolkit import PAIRS_PER_DIMENSION, reweighting_aligner
-from ..induction._vocabulary import fit_preprocessor
-from .procrustes import ProcrustesAligner
+from .adaptive import AdaptiveAligner
 
 ROUNDING = 1e-6  # of a float32 cosine
+ONE_DEVIATION_BELOW = 0.16  # that quantile of a normal distribution
 
 
 def _shared_rows(first: EmbeddingSpace, second: EmbeddingSpace) -> np.ndarray:
     """Return both rows of each shared word, ordered by its worse rank of frequency."""
-    partners = second.lookup(first.words, exact=True)
+    if first.has_spelling != second.has_spelling:
+        return NO_PAIRS
+    partners = second.lookup(first.words, cased=has_capitals(first.words))
     pairs = np.column_stack([np.flatnonzero(partners >= 0), partners[partners >= 0]])
+    # Of several spellings that find one word, the same spelling wins, and then the commonest.
+    differs = first.words[pairs[:, 0]] != second.words[pairs[:, 1]]
+    pairs = first_per_word(
+        first_per_word(pairs[np.lexsort([first.ranks[pairs[:, 0]], differs])], 1)
+    )
     # A zero vector stands for a missing word.
     pairs = pairs[first.vectors[pairs[:, 0]].any(axis=1) & second.vectors[pairs[:, 1]].any(axis=1)]
     ranks = np.maximum(first.ranks[pairs[:, 0]], second.ranks[pairs[:, 1]])
@@ -39,14 +47,14 @@ def _robust_fit(
         maps = aligner.fit(X[kept], Y[kept]).maps_
         distances = (1 - row_products(project(maps[0], X), project(maps[1], Y))).clip(0, 2)
         # Outliers swell only the upper half, so the spread is read from the lower one.
-        low, median = np.quantile(distances, [0.16, 0.5])
+        low, median = np.quantile(distances, [ONE_DEVIATION_BELOW, 0.5])
         inliers = distances <= median + threshold * max(median - low, ROUNDING)
         if np.array_equal(inliers, kept):
             break
     return maps, distances, kept
 
 
-class MeaningChangeDetector(BaseEstimator):
+class MeaningChangeDetector(NamedPartsEstimator):
     """Rank the words of two spaces by how far apart they lie after alignment.
 
     The spaces are aligned on the words that they share. Outliers are left out and the maps are
@@ -55,8 +63,7 @@ class MeaningChangeDetector(BaseEstimator):
     Parameters
     ----------
     aligner : aligner or "auto", default="auto"
-        ``"auto"`` is a re-weighting :class:`GeneralizedProcrustesAligner`, or plain Procrustes
-        with fewer than four words for each dimension.
+        ``"auto"`` is :class:`AdaptiveAligner`.
     max_words : int, optional
         Compare only this many shared words, those most frequent in both spaces. A rare word has
         a noisy vector, which looks like change.
@@ -89,9 +96,11 @@ class MeaningChangeDetector(BaseEstimator):
     'horse'
     """
 
+    _named_parts = {"aligner": {"auto": AdaptiveAligner}}
+
     def __init__(
         self,
-        aligner: Any = "auto",
+        aligner: Literal["auto"] | BaseEstimator = "auto",
         *,
         max_words: int | None = None,
         threshold: float = 3.0,
@@ -109,11 +118,16 @@ class MeaningChangeDetector(BaseEstimator):
         ----------
         X, y : EmbeddingSpace
             The vectors of the two corpora. In plain arrays, row numbers are the words.
+
+        Returns
+        -------
+        self
         """
         check_number(self.threshold, "threshold", 0)
         check_integer(self.max_iter, "max_iter", 1)
         if self.max_words is not None:
             check_integer(self.max_words, "max_words", 1)
+        aligner = self._part("aligner", "fit")
         spaces = as_space(X), as_space(y)
         pairs = _shared_rows(*spaces)[: self.max_words]
         widths = [space.vectors.shape[1] for space in spaces]
@@ -122,10 +136,7 @@ class MeaningChangeDetector(BaseEstimator):
                 f"{len(pairs)} shared words are too few for {min(widths)} dimensions: a map "
                 "could hide any change."
             )
-        few = len(pairs) < PAIRS_PER_DIMENSION * max(widths)
-        default = ProcrustesAligner if few else reweighting_aligner
-        aligner = make_part(self.aligner, "aligner", {"auto": default}, "fit")
-        chains = [fit_preprocessor(EmbeddingNormalizer(), space) for space in spaces]
+        chains = [fit_chain(EmbeddingNormalizer(), space.vectors) for space in spaces]
         first, second = (apply(chains[i], spaces[i].vectors[pairs[:, i]]) for i in (0, 1))
         maps, distances, kept = _robust_fit(aligner, first, second, self.threshold, self.max_iter)
         order = np.argsort(-distances, kind="stable")
@@ -135,7 +146,18 @@ class MeaningChangeDetector(BaseEstimator):
         return self
 
     def most_changed(self, n: int = 10) -> dict[Any, float]:
-        """Return the ``n`` most changed words with their distances, largest first."""
+        """Return the ``n`` most changed words with their distances.
+
+        Parameters
+        ----------
+        n : int, default=10
+            How many.
+
+        Returns
+        -------
+        dict
+            Each word's distance, largest first.
+        """
         check_is_fitted(self)
         check_integer(n, "n", 1)
         return dict(zip(self.words_[:n].tolist(), self.distances_[:n].tolist(), strict=True))

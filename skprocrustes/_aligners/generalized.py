@@ -1,7 +1,7 @@
 """Map two or more spaces into a latent one."""
 
 import warnings
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,10 +20,11 @@ from .._utils.validation import (
     check_weights,
     widened,
 )
-from ..retrieval import make_metric
-from .base import BaseAligner, check_paired
+from ..retrieval import Metric, MetricName, make_metric
+from .base import BaseAligner, check_stacked
 from .gpa import generalized_maps, row_space
 
+Constraint = Literal["orthogonal", "rotation"]
 WIDE = 1024  # columns, beyond which a square matrix for each space and sweep is too costly
 
 
@@ -90,13 +91,13 @@ class GeneralizedProcrustesAligner(BaseAligner):
         tol: float = 1e-8,
         center: bool = True,
         scale: bool = False,
-        constraint: str = "orthogonal",
+        constraint: Constraint = "orthogonal",
         whiten: bool = False,
         reweight: float = 0.0,
         *,
         shrinkage: float = 0.05,
         dewhiten: float = 1.0,
-        metric: Any = "csls",
+        metric: MetricName | Metric = "csls",
         n_jobs: int | None = None,
     ) -> None:
         self.max_iter = max_iter
@@ -112,10 +113,24 @@ class GeneralizedProcrustesAligner(BaseAligner):
         self.n_jobs = n_jobs
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit a map for ``X`` and for each space in ``y``."""
+        """Fit a map for ``X`` and for each space in ``y``.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            The first space.
+        y : array-like of shape (n_samples, width) or (n_samples, n_spaces - 1, width)
+            The paired rows of the other spaces.
+        sample_weight : array-like of shape (n_samples,), optional
+            How much each row counts.
+
+        Returns
+        -------
+        self
+        """
         first, others = self._check_spaces(X, y, reset=True)
         widths = [first.shape[1]] + [others.shape[2]] * others.shape[1]
-        self._check_parameters(widths)
+        self._check_widths(widths)
         parts = [first[None], others.swapaxes(0, 1)]
         known = np.concatenate([~np.isnan(part[..., 0]) for part in parts])
         weights = _space_weights(known, sample_weight)
@@ -148,15 +163,26 @@ class GeneralizedProcrustesAligner(BaseAligner):
     def map_for(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> AffineMap:
         """Fit a map from one more space, such as a new specimen, onto :attr:`consensus_`.
 
-        Row ``i`` of ``X`` pairs with row ``i`` of the fitted spaces, which do not move. ``X`` is
-        centred, scaled and turned, but never whitened or re-weighted. ``sample_weight`` weights
-        the rows, as in :meth:`fit`.
+        The fitted spaces do not move. ``X`` is centred, scaled and turned, but never whitened or
+        re-weighted.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, width)
+            The new space. Row ``i`` pairs with row ``i`` of the fitted spaces.
+        sample_weight : array-like of shape (n_samples,), optional
+            How much each row counts.
+
+        Returns
+        -------
+        AffineMap
+            Its map into the latent space.
         """
         check_is_fitted(self)
         vectors = check_array(X, dtype=FLOATS, input_name="X")
         check_same_length(X=vectors, consensus_=self.consensus_)
         width = vectors.shape[1]
-        self._check_parameters([self.n_features_in_, width])
+        self._check_widths([self.n_features_in_, width])
         weights = _space_weights(np.ones((1, len(vectors)), bool), sample_weight)
         (space,), (mean,), (basis,) = self._standardise([vectors[None]], weights)
         cross = space.T @ (np.sqrt(weights.T) * self.consensus_)
@@ -164,28 +190,24 @@ class GeneralizedProcrustesAligner(BaseAligner):
         return AffineMap(_compose(basis, turn, width), mean)
 
     def align(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> np.ndarray:
-        """Return the rows of one more space in the latent one; see :meth:`map_for`."""
+        """Return the rows of one more space in the latent one.
+
+        Parameters
+        ----------
+        X, sample_weight
+            As for :meth:`map_for`.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, n_features_out)
+            The mapped rows.
+        """
         return apply(self.map_for(X, sample_weight), check_array(X, dtype=FLOATS))
 
     def _check_spaces(self, X: Any, y: Any, reset: bool) -> tuple[np.ndarray, np.ndarray]:
-        shape: Any = getattr(y, "shape", ())
-        if getattr(X, "ndim", 2) == 3 or (len(shape) == 3 and shape[0] != len(X) == shape[1]):
-            raise ValueError(
-                "The first axis of X and y must be the paired rows, not the spaces. For a stack "
-                "of specimens, pass X=specimens[0] and y=np.stack(specimens[1:], axis=1)."
-            )
-        X, y = check_paired(self, X, y, reset, stacked=True)
-        if y.ndim > 3 or not y.size:
-            raise ValueError(f"y must have shape (n_samples, n_spaces - 1, width), got {y.shape}.")
-        y = y if y.ndim == 3 else y[:, None]
-        missing = np.isnan(y)
-        if missing.any() and (missing.any(axis=2) != missing.all(axis=2)).any():
-            raise ValueError("y contains NaN in part of a row. An unknown row must be all NaN.")
-        if missing.all():
-            raise ValueError("y contains nothing but NaN.")
-        return X, y
+        return check_stacked(self, X, y, reset)
 
-    def _check_parameters(self, widths: list[int]) -> None:
+    def _check_parameters(self) -> None:
         check_option(self.constraint, "constraint", ["orthogonal", "rotation"])
         check_integer(self.max_iter, "max_iter", 1)
         for name in "tol", "reweight", "shrinkage", "dewhiten":
@@ -193,6 +215,9 @@ class GeneralizedProcrustesAligner(BaseAligner):
         for name in "center", "scale", "whiten":
             check_option(getattr(self, name), name, [True, False])
         make_metric(self.metric)
+
+    def _check_widths(self, widths: list[int]) -> None:
+        self._check_parameters()
         if self.constraint == "rotation" and widths[0] != widths[1]:
             raise ValueError(f"A rotation needs equal widths, got {widths[0]} and {widths[1]}.")
 

@@ -1,7 +1,7 @@
 """Map one space into another's coordinates."""
 
 from math import prod
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,7 +9,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._core.maps import AffineMap, ChainedMap
 from .._utils.validation import FLOATS, check_number, check_option, check_weights
-from ..retrieval import make_metric
+from ..retrieval import Metric, MetricName, make_metric
 from .base import BaseAligner, check_paired
 from .moments import Moments, paired_moments
 from .solvers import best_scale, orthogonal_map, ridge_map, whitened_map
@@ -57,6 +57,10 @@ class ProcrustesAligner(BaseAligner):
         The map of ``X``, with its ``matrix``, and the identity map of ``y``.
     scale_ : float
         The scale factor, which the matrix includes.
+    moments_ : dict
+        What :meth:`partial_fit` goes on from: ``n_pairs``, their total ``weight``, ``x_mean``,
+        ``y_mean``, and the sums of products ``xy``, ``xx`` and ``yy``. Where the map needs no
+        more, ``xx`` is only the trace and ``yy`` is zero.
 
     Examples
     --------
@@ -71,8 +75,8 @@ class ProcrustesAligner(BaseAligner):
         self,
         center: bool = True,
         scale: bool = False,
-        constraint: str | None = "orthogonal",
-        metric: Any = "csls",
+        constraint: Literal["orthogonal", "rotation"] | None = "orthogonal",
+        metric: MetricName | Metric = "csls",
         *,
         whiten: bool = False,
         reweight: float = 0.0,
@@ -89,14 +93,42 @@ class ProcrustesAligner(BaseAligner):
         self.n_jobs = n_jobs
 
     def fit(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit the map on the paired rows of ``X`` and ``y``."""
+        """Fit the map on the paired rows of ``X`` and ``y``.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            The vectors to move.
+        y : array-like of shape (n_samples, n_features_out)
+            The same things in the other space.
+        sample_weight : array-like of shape (n_samples,), optional
+            How much each pair counts.
+
+        Returns
+        -------
+        self
+        """
         return self._solve(self._measure(X, y, sample_weight, reset=True))
 
     def partial_fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
     ) -> Self:
-        """Add a batch of pairs. The result is that of :meth:`fit` on all batches together."""
-        seen = getattr(self, "_moments", None)
+        """Add a batch of pairs. The result is that of :meth:`fit` on all batches together.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            The vectors to move.
+        y : array-like of shape (n_samples, n_features_out)
+            The same things in the other space.
+        sample_weight : array-like of shape (n_samples,), optional
+            How much each pair counts.
+
+        Returns
+        -------
+        self
+        """
+        seen = Moments(**self.moments_) if hasattr(self, "moments_") else None
         batch = self._measure(X, y, sample_weight, reset=seen is None)
         if seen is None:
             return self._solve(batch)
@@ -107,7 +139,18 @@ class ProcrustesAligner(BaseAligner):
         return self._solve(seen.merged(batch))
 
     def inverse_transform(self, X: ArrayLike) -> np.ndarray:
-        """Map vectors in the coordinates of ``y`` back into those of ``X``."""
+        """Map vectors in the coordinates of ``y`` back into those of ``X``.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features_out)
+            The vectors.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, n_features)
+            Their originals, by least squares where the map loses dimensions.
+        """
         check_is_fitted(self)
         return np.asarray(self.maps_[0].inverse_transform(X))
 
@@ -161,5 +204,5 @@ class ProcrustesAligner(BaseAligner):
         means = (moments.x_mean, moments.y_mean) if self.center else (None, None)
         matrix *= self.scale_
         self.maps_ = [AffineMap(matrix, *means), ChainedMap([], matrix.shape[1])]
-        self._moments = moments
+        self.moments_ = moments._asdict()
         return self

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._core.linalg import nearest_orthogonal, whitening
+from .._core.linalg import nearest_orthogonal, whitened_procrustes, whitening
 from .moments import Moments
 
 # Shares of the largest eigenvalue.
@@ -54,10 +54,10 @@ def whitened_map(moments: Moments, alpha: float, reweight: float) -> np.ndarray:
         whitening(scatter, alpha / (scatter.diagonal().mean() or 1))
         for scatter in (moments.xx, moments.yy)
     )
-    U, correlations, Vt = np.linalg.svd(whiten_x @ moments.xy @ whiten_y, full_matrices=False)
+    U, V, correlations = whitened_procrustes(moments.xy, [whiten_x, whiten_y])
     # Where the pairs say nothing, any turn would be noise.
     weights = correlations**reweight * (correlations > 1e-6 * correlations[0])
-    return whiten_x @ (U * weights) @ Vt @ colour_y
+    return whiten_x @ (U * weights) @ V.T @ colour_y
 
 
 def best_scale(moments: Moments, matrix: np.ndarray) -> float:

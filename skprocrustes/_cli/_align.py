@@ -5,8 +5,7 @@ from argparse import ArgumentParser, Namespace
 from typing import Any
 
 from .._persistence import save_model
-from ..induction import BootstrapDictionaryInducer
-from ..induction._linking import SEEDS
+from ..induction import SEEDS, BootstrapDictionaryInducer
 from ..retrieval import METRICS
 from ._console import computing, print_report, progress
 from ._evaluate import score
@@ -39,7 +38,7 @@ def add_arguments(parser: ArgumentParser) -> None:
         metavar="FILE",
         help="the vectors of a language related to the target; may be repeated",
     )
-    add("--seed", choices=list(filter(None, SEEDS)), help="how to find pairs without a dictionary")
+    add("--seed", choices=SEEDS, help="how to find pairs without a dictionary")
     add("--metric", choices=list(METRICS), help="how to rank translations (default: csls)")
     add("--anchor", choices=["source", "target"], help="a space whose vectors stay as they are")
     add("--max-rank", type=count, metavar="N", help="induce pairs among so many frequent words")

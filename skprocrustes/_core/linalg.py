@@ -1,6 +1,7 @@
 """Small pieces of linear algebra. Those on matrices also take stacks of matrices."""
 
 import numpy as np
+from scipy import sparse
 
 
 def transposed(matrices: np.ndarray) -> np.ndarray:
@@ -41,6 +42,17 @@ def whitening(
     return (axes / roots) @ transposed(axes), (axes * roots**undo) @ transposed(axes)
 
 
+def whitened_procrustes(
+    cross: np.ndarray, whiteners: list[np.ndarray]
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Solve Procrustes' problem between two whitened spaces, which is canonical correlation.
+
+    Returns each space's axes in its whitened coordinates, as columns, and their correlations.
+    """
+    U, correlations, Vt = np.linalg.svd(whiteners[0] @ cross @ whiteners[1], full_matrices=False)
+    return U, Vt.T, correlations
+
+
 def principal_axes(symmetric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Return eigenvalues from the largest down, and eigenvectors with reproducible signs."""
     values, axes = np.linalg.eigh(symmetric)
@@ -48,11 +60,10 @@ def principal_axes(symmetric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return values[::-1], axes[:, ::-1]
 
 
-def leading_coordinates(vectors: np.ndarray, width: int = 300) -> np.ndarray:
-    """Keep the strongest axes, in float32, for loops that would pay for a wide SVD each pass."""
-    if vectors.shape[1] > width:
-        vectors = vectors @ principal_axes(vectors.T @ vectors)[1][:, :width]
-    return vectors.astype(np.float32, copy=False)
+def weighted_sums(weights: np.ndarray, rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:
+    """Sum the vectors that each row of `rows` lists, without gathering them."""
+    starts, shape = np.arange(0, rows.size + 1, rows.shape[1]), (len(rows), len(vectors))
+    return sparse.csr_array((weights.ravel(), rows.ravel(), starts), shape=shape) @ vectors
 
 
 def distinct_rows(vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn import config_context
-from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.base import BaseEstimator, TransformerMixin, clone
 from sklearn.utils import check_array
 
 from .._utils.threads import map_rows
@@ -39,11 +39,34 @@ class FittedMap(TransformerMixin, BaseEstimator):
     n_features_out_: int
 
     def fit(self, X: Any = None, y: Any = None) -> Self:
-        """Do nothing: the map is already fitted."""
+        """Do nothing: the map is already fitted.
+
+        Parameters
+        ----------
+        X, y : ignored
+            They let the map be a step of a pipeline.
+
+        Returns
+        -------
+        self
+        """
         return self
 
     def transform(self, X: ArrayLike, out: np.ndarray | None = None) -> np.ndarray:
-        """Map the rows of ``X``, into ``out`` if given, which may be a memory map."""
+        """Map vectors.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features_in)
+            The vectors. A memory map is read block by block.
+        out : ndarray, optional
+            Where to write the result, for example a memory map.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, n_features_out)
+            The mapped vectors.
+        """
         rows = check_array(X, dtype=FLOATS, input_name="X", ensure_min_samples=0)
         if rows.shape[1] not in self._accepted_widths():
             raise ValueError(
@@ -53,7 +76,18 @@ class FittedMap(TransformerMixin, BaseEstimator):
         return map_rows(lambda block: apply(self, block), rows, out)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
-        """Name the output columns ``aligned0``, ``aligned1`` and so on."""
+        """Name the output columns.
+
+        Parameters
+        ----------
+        input_features : ignored
+            The names do not depend on them.
+
+        Returns
+        -------
+        ndarray of str
+            ``aligned0``, ``aligned1`` and so on.
+        """
         return aligned_names(self.n_features_out_)
 
     def _accepted_widths(self) -> range:
@@ -95,7 +129,18 @@ class AffineMap(FittedMap):
         self.n_features_in_, self.n_features_out_ = matrix.shape
 
     def inverse_transform(self, X: ArrayLike) -> np.ndarray:
-        """Map back, by least squares where the map loses dimensions."""
+        """Map back, by least squares where the map loses dimensions.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features_out)
+            Mapped vectors.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, n_features_in)
+            The vectors that they came from.
+        """
         return AffineMap(np.linalg.pinv(self.matrix), self.offset, self.origin).transform(X)
 
     def _transform_rows(self, rows: np.ndarray) -> np.ndarray:
@@ -130,7 +175,18 @@ class ChainedMap(FittedMap):
         self.width = self.n_features_in_ = width
 
     def then(self, transformer: Any) -> "ChainedMap":
-        """Return this chain with one more step."""
+        """Add a step.
+
+        Parameters
+        ----------
+        transformer : fitted transformer
+            What to apply last.
+
+        Returns
+        -------
+        ChainedMap
+            A new chain.
+        """
         return ChainedMap([*self.transformers, transformer], self.width)
 
     @property
@@ -141,3 +197,22 @@ class ChainedMap(FittedMap):
         for transformer in self.transformers:
             rows = apply(transformer, rows)
         return rows if self.transformers else rows.copy()
+
+
+def fit_chain(transformer: Any, vectors: np.ndarray) -> ChainedMap:
+    """Start a chain with a clone of the transformer, fitted on the vectors, or with nothing."""
+    with config_context(transform_output="default"):
+        steps = [] if transformer is None else [clone(transformer, safe=False).fit(vectors)]
+    return ChainedMap(steps, vectors.shape[1])
+
+
+def restrict_to_narrower(maps: list, widths: list[int]) -> list:
+    """Drop the axes that only the wider of two spaces reaches: they can only blur a cosine."""
+    if widths[0] == widths[1]:
+        return maps
+    side = int(widths[1] < widths[0])
+    image = apply(maps[side], np.vstack([np.eye(widths[side]), np.zeros(widths[side])]))
+    if image.shape[1] <= widths[side]:
+        return maps
+    shared_axes = AffineMap(np.linalg.qr((image[:-1] - image[-1]).T)[0])
+    return [ChainedMap([maps[s], shared_axes], widths[s]) for s in (0, 1)]

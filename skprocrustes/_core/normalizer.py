@@ -1,7 +1,7 @@
 """Length normalisation and centring."""
 
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -38,13 +38,26 @@ class EmbeddingNormalizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator)
            [-0.71,  0.71]])
     """
 
-    def __init__(self, steps: Sequence[str] = ("unit", "center", "unit")) -> None:
+    def __init__(
+        self, steps: Sequence[Literal["unit", "center"]] = ("unit", "center", "unit")
+    ) -> None:
         self.steps = steps
 
     def fit(self, X: ArrayLike, y: Any = None) -> Self:
-        """Learn the means from the rows of ``X``."""
-        for step in as_list(self.steps, "steps"):
-            check_option(step, "Each of steps", ["unit", "center"])
+        """Learn the means.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            A whole space.
+        y : ignored
+            It lets this be a step of a pipeline.
+
+        Returns
+        -------
+        self
+        """
+        self._check_parameters()
         vectors = validate_data(self, X, dtype=FLOATS)
         self.means_: list[np.ndarray] = []
         for position, step in enumerate(self.steps):
@@ -53,9 +66,24 @@ class EmbeddingNormalizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator)
         return self
 
     def transform(self, X: ArrayLike) -> np.ndarray:
-        """Return the normalised rows of ``X``."""
+        """Normalise vectors.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_samples, n_features)
+            The vectors.
+
+        Returns
+        -------
+        ndarray of shape (n_samples, n_features)
+            The normalised vectors.
+        """
         check_is_fitted(self)
         return map_rows(self._transform_rows, validate_data(self, X, dtype=FLOATS, reset=False))
+
+    def _check_parameters(self) -> None:
+        for step in as_list(self.steps, "steps"):
+            check_option(step, "Each of steps", ["unit", "center"])
 
     def _mean_after(self, vectors: np.ndarray, n_steps: int) -> np.ndarray:
         def total(block: slice) -> np.ndarray:

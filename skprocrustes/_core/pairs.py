@@ -2,9 +2,10 @@
 
 import numpy as np
 
-Given = dict[tuple[int, int], np.ndarray]  # the user's pairs, for pairs of languages
 UNKNOWN = -1
 NO_PAIRS = np.empty((0, 2), np.intp)
+NO_WORDS = np.empty(0, np.intp)
+MOST_HELD_OUT = 1500  # words; their P@1 is then right to about a point
 
 
 def pair_codes(left: np.ndarray, right: np.ndarray) -> np.ndarray:
@@ -67,9 +68,13 @@ def join(links: list[np.ndarray], partial: bool) -> np.ndarray:
     return tuples
 
 
-def hold_out(
-    pairs: np.ndarray, share: float, random: np.random.RandomState, at_most: int = 1500
-) -> np.ndarray:
+def hold_out(pairs: np.ndarray, share: float, random: np.random.RandomState) -> np.ndarray:
     """Pick source words to test on."""
     words = random.permutation(np.unique(pairs[:, 0]))
-    return np.sort(words[: min(at_most, int(share * len(words)))])
+    return np.sort(words[: min(MOST_HELD_OUT, int(share * len(words)))])
+
+
+def both_ways(forward: np.ndarray, backward: np.ndarray) -> np.ndarray:
+    """List each source word with its partner, then each target word with its own."""
+    sources, targets = np.arange(len(forward)), np.arange(len(backward))
+    return np.column_stack([np.r_[sources, backward], np.r_[forward, targets]])

@@ -1,4 +1,4 @@
-"""Save fitted models in one file, without pickle. `doc/saving.rst` describes the format."""
+"""Save fitted models in one file, without pickle. `doc/model_format.rst` describes the format."""
 
 from ._file import load_model, save_model
 

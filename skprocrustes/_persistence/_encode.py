@@ -1,18 +1,20 @@
 """Turn a model into JSON values and plain arrays."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 import numpy as np
 from scipy import sparse
 from sklearn.base import BaseEstimator
 
+from .._core.dictionaries import read_pairs
 from .._core.spaces import EmbeddingSpace
-from ._classes import state_of, stored_name
+from ._schema import SCHEMAS, is_foreign, stored_name
 from ._vocabularies import AbsentSpace, fingerprint, with_spaces
 
 NUMERIC_KINDS = "biufU"
+DICTIONARIES = "dictionary", "target_dictionary", "titles"  # parameters that hold one
 
 
 class Encoder:
@@ -43,13 +45,12 @@ class Encoder:
         if isinstance(value, set | frozenset):
             tag = "set" if isinstance(value, set) else "frozenset"
             return {tag: self.encode(sorted(value, key=repr), where)}
+        if isinstance(value, Mapping) and all(type(key) is str for key in value):
+            return {"fields": {key: self.encode(item, where) for key, item in value.items()}}
         if isinstance(value, Mapping):
             return {"dict": self.encode([list(value), list(value.values())], where)}
         if isinstance(value, np.ndarray):
             return self._array(value, where)
-        if hasattr(value, "iloc"):  # a dictionary, as frames of vectors have become spaces
-            plain = value.to_records(index=False) if value.ndim == 2 else value.to_numpy()
-            return self._array(plain, where)
         if id(value) not in self._seen:
             self.objects.append(self._object(value, where))
             self._seen[id(value)] = {"object": len(self.objects) - 1}, value
@@ -70,37 +71,64 @@ class Encoder:
         return self._seen[memory][0]
 
     def _object(self, value: Any, where: str) -> dict:
-        name, state = self._take_apart(value, where)
-        encoded = {}
-        for field, part in state.items():
+        name, parameters = self._take_apart(value, where)
+        entry: dict[str, Any] = {"class": name, "parameters": {}}
+        for field, part in parameters.items():
             inner = where
             if isinstance(value, BaseEstimator):
                 inner = f"{where}__{field}" if where else field
-                part, spaces = with_spaces(field, part)
+                part, spaces = with_spaces(
+                    field, _as_table(part) if field in DICTIONARIES else part
+                )
                 if not self._vocabularies:
                     self._left_out.update(map(fingerprint, spaces))
             if name == "sklearn.Pipeline" and field == "steps":
                 for label, step in part:  # only so that an error names the step
                     self.encode(step, f"{where}__{label}" if where else label)
-            encoded[field] = self.encode(part, inner)
-        return {"class": name, "state": encoded}
+            entry["parameters"][field] = self.encode(part, inner)
+        attributes = (
+            [a for a in SCHEMAS[name].learned if a in vars(value)] if name in SCHEMAS else []
+        )
+        if attributes:
+            entry["learned"] = {a: self.encode(getattr(value, a), where) for a in attributes}
+        # scikit-learn has no public way to read what set_output has set.
+        if output := getattr(value, "__dict__", {}).get("_sklearn_output_config"):
+            entry["output"] = output
+        return entry
 
     def _take_apart(self, value: Any, where: str) -> tuple[str, dict[str, Any]]:
+        """Return an object's stored name, and its parameters."""
         if isinstance(value, AbsentSpace):
             return "AbsentSpace", vars(value)
-        if isinstance(value, EmbeddingSpace):
-            if self._left_out and (sha256 := fingerprint(value)) in self._left_out:
-                return "AbsentSpace", {"sha256": sha256, "shape": value.vectors.shape}
-            fields = "vectors", "words", "counts", "ordered"
-            return "EmbeddingSpace", {field: getattr(value, field) for field in fields}
+        is_space = isinstance(value, EmbeddingSpace)
+        if is_space and self._left_out and (sha256 := fingerprint(value)) in self._left_out:
+            return "AbsentSpace", {"sha256": sha256, "shape": value.vectors.shape}
         if type(value) in (sparse.csr_array, sparse.csr_matrix):
             fields = "data", "indices", "indptr", "shape"
             return type(value).__name__, {field: getattr(value, field) for field in fields}
         if type(value) is np.random.RandomState and isinstance(value.get_state(), tuple):
             return "RandomState", {"state": value.get_state()}
-        if name := stored_name(type(value)):
-            return name, state_of(value)
-        raise _unsaveable(getattr(value, "__qualname__", type(value).__qualname__), where)
+        if not (name := "EmbeddingSpace" if is_space else stored_name(type(value))):
+            raise _unsaveable(getattr(value, "__qualname__", type(value).__qualname__), where)
+        if is_foreign(name):
+            return name, value.get_params(deep=False)
+        return name, {field: getattr(value, field) for field in SCHEMAS[name].parameters}
+
+
+def _as_table(dictionary: Any) -> Any:
+    """Store a dictionary that is in another library's containers as a structured array."""
+
+    def is_plain(value: Any) -> bool:
+        if isinstance(value, Mapping | list | tuple | set | frozenset):
+            return all(map(is_plain, value.values() if isinstance(value, Mapping) else value))
+        return isinstance(value, str | np.ndarray | Iterator) or not np.iterable(value)
+
+    if is_plain(dictionary):
+        return dictionary
+    table = read_pairs(dictionary, name="A dictionary")
+    columns = {"source": table.per_pair(table.words), "target": table.translations}
+    columns |= {str(name): table.per_pair(values) for name, values in table.columns.items()}
+    return np.array(list(zip(*columns.values(), strict=True)), [(name, object) for name in columns])
 
 
 def _unsaveable(what: str, where: str) -> ValueError:

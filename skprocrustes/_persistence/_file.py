@@ -19,9 +19,10 @@ from sklearn.base import BaseEstimator
 
 from .._core.spaces import as_space
 from .._utils.atomic import atomic_write
-from ._classes import current_format
-from ._decode import Decoder
+from ._build import Builder
+from ._document import read_records
 from ._encode import NUMERIC_KINDS, Encoder
+from ._migrations import MIGRATIONS, current_format
 from ._vocabularies import fingerprint
 
 _FORMAT, _DOCUMENT = "skprocrustes model", "model.json"
@@ -129,13 +130,13 @@ def load_model(
                 f"to format {current_format()}: upgrade skprocrustes."
             )
         with _blaming(path):
-            decoder = Decoder(version, cache(partial(_read_array, archive)), given, device)
-            for entry in document["objects"]:
-                decoder.add_object(entry)
-            model = decoder.objects[-1]
-    if given and not decoder.left_out:
+            record = read_records(document["objects"], cache(partial(_read_array, archive)))[-1]
+            for migrate in MIGRATIONS[version - 1 :]:
+                record = migrate(record)
+            model = (builder := Builder(given, device)).build(record)
+    if given and not builder.left_out:
         raise ValueError(f"{path} lacks no vocabulary: load it without spaces.")
-    if given and (missing := [s for key, s in decoder.left_out.items() if key not in given]):
+    if given and (missing := [s for key, s in builder.left_out.items() if key not in given]):
         raise ValueError(
             f"spaces lacks a vocabulary that {path} was saved with, of {missing[0].shape[0]} words "
             f"and {missing[0].shape[1]} dimensions. Words, vectors and order must be the same, so "

@@ -1,15 +1,33 @@
-"""Dictionary induction: the inducer, and its steps."""
+"""Dictionary induction: the inducer, its parts, and what a part of your own must offer."""
 
 from ._inducer import BootstrapDictionaryInducer
-from ._refiner import ContrastiveRefiner
+from ._model import TranslationModel
+from ._refiner import ContrastiveRefiner, Refiner
+from ._reranking.frequency import FrequencyEvidence
+from ._reranking.geometry import GeometryEvidence
+from ._reranking.reranker import ShortlistReranker
+from ._reranking.shortlists import Alignment, Evidence, Shortlists
+from ._reranking.spelling import SpellingEvidence
 from ._schedule import StochasticSchedule
-from ._support import Support
-from .reranking import ShortlistReranker
+from ._seeds import SEEDS, SeedFinder, SpellingSeedFinder
+from ._state import FitState
+from ._support import Support, check_supports
 
 __all__ = [
+    "Alignment",
     "BootstrapDictionaryInducer",
     "ContrastiveRefiner",
+    "Evidence",
+    "FitState",
+    "FrequencyEvidence",
+    "GeometryEvidence",
+    "Refiner",
+    "SeedFinder",
     "ShortlistReranker",
+    "Shortlists",
+    "SpellingEvidence",
+    "SpellingSeedFinder",
     "StochasticSchedule",
     "Support",
+    "TranslationModel",
 ]

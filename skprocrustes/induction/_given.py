@@ -1,25 +1,70 @@
-"""Look up the dictionaries that the user gives, and explain when none of their words is found."""
+"""Start a fit: look up the dictionaries, and explain when none of their words is found."""
 
 import warnings
 from typing import Any
 
 import numpy as np
 
-from .._core.dictionaries import read_pairs
+from .._core.dictionaries import PairTable, read_pairs
 from .._core.pairs import NO_PAIRS, distinct
 from .._core.samples import holds_vectors
 from .._core.spaces import EmbeddingSpace
+from ..search import full_search
+from ._state import FitState
+from ._vocabulary import Vocabulary
+
+WORKING_WORDS = 20_000  # of each language, or max_rank if more; rarer words' vectors are noisy
+
+
+def first_state(
+    spaces: list[EmbeddingSpace],
+    table: PairTable | None,
+    supports: list,
+    parts: dict[str, Any],
+    max_rank: int,
+    progress: Any,
+) -> tuple[FitState, float]:
+    """Return the state that holds the seed, and the share of the given pairs that were found."""
+    pairs, coverage = given_pairs(table, spaces[0], spaces[1])
+    given = {(0, 1): pairs}
+    for language, support in enumerate(supports, start=2):
+        for side, listed in enumerate([support.dictionary, support.target_dictionary]):
+            table = None if listed is None else read_pairs(listed, name="A support's dictionary")
+            given[side, language] = given_pairs(table, spaces[side], spaces[language])[0]
+    seeds = dict(given)
+    for (first, second), pairs in given.items():
+        # As in the paper, a finder sees the whole vocabularies.
+        is_seeded = first == 0 and (second == 1 or supports[0].joint_epochs)
+        if is_seeded and parts["seed"] is not None and not len(pairs):
+            both = spaces[first], spaces[second]
+            rows = read_pairs(parts["seed"].find(*both), name="What seed finds").look_up(*both)
+            seeds[first, second] = distinct(rows[(rows >= 0).all(axis=1)])
+
+    size, vocabularies = max(WORKING_WORDS, max_rank), []
+    for language, space in enumerate(spaces):
+        needed = [pairs[:, key.index(language)] for key, pairs in seeds.items() if language in key]
+        vocabularies.append(Vocabulary(space, parts["preprocessor"], size, np.concatenate(needed)))
+    search = full_search(parts["search"])
+    state = FitState(
+        vocabularies, parts["aligner"], parts["metric"], search, parts["random"], max_rank, progress
+    )
+
+    def numbered(key: tuple[int, int], rows: np.ndarray) -> np.ndarray:
+        return np.column_stack([vocabularies[key[s]].numbers_of(rows[:, s]) for s in (0, 1)])
+
+    links = {
+        key: state.between(*key, numbered(key, given[key])).replace(pairs=numbered(key, seeds[key]))
+        for key in given
+    }
+    return links.pop((0, 1)).replace(vocabularies=vocabularies, links=links), coverage
 
 
 def given_pairs(
-    X: Any, y: Any, source: EmbeddingSpace, target: EmbeddingSpace, name: str = "X"
+    table: PairTable | None, source: EmbeddingSpace, target: EmbeddingSpace
 ) -> tuple[np.ndarray, float]:
     """Return the rows of the pairs that both spaces have, and their share of all pairs."""
-    if X is None:
-        if y is not None:
-            raise ValueError("y was passed without X, the words that it translates.")
+    if table is None:
         return NO_PAIRS, np.nan
-    table = read_pairs(X, y, name)
     pairs = table.look_up(source, target)
     found = (pairs >= 0).all(axis=1)
     if found.sum() < len(pairs) / 2 or not found.any():
@@ -33,11 +78,7 @@ def given_pairs(
     return distinct(pairs[found]), float(found.mean())
 
 
-def support_pairs(dictionary: Any, language: EmbeddingSpace, support: EmbeddingSpace) -> np.ndarray:
-    return given_pairs(dictionary, None, language, support, "A support's dictionary")[0]
-
-
-def _explain(table: Any, source: EmbeddingSpace, target: EmbeddingSpace, pairs: Any) -> str:
+def _explain(table: PairTable, source: EmbeddingSpace, target: EmbeddingSpace, pairs: Any) -> str:
     if not len(pairs):
         return "the dictionary is empty. To fit without one, call fit() with no arguments."
     in_source, in_target = (pairs >= 0).sum(axis=0)

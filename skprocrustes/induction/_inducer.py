@@ -1,35 +1,46 @@
 """The estimator that aligns two vocabularies and translates between them."""
 
+from collections.abc import Sequence
 from copy import copy
 from functools import partial
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
+from sklearn.base import BaseEstimator
 from sklearn.utils import check_random_state
 
+from .._aligners.adaptive import AdaptiveAligner
 from .._aligners.base import check_paired
 from .._aligners.generalized import GeneralizedProcrustesAligner
 from .._aligners.procrustes import ProcrustesAligner
+from .._core.dictionaries import PairTable, read_pairs
 from .._core.normalizer import EmbeddingNormalizer
+from .._core.pairs import extend
 from .._core.spaces import EmbeddingSpace, as_space
+from .._core.words import has_capitals
 from .._utils.parameters import clone_sharing, make_part
-from .._utils.threads import own_threads
+from .._utils.threads import count_threads, own_threads
 from .._utils.validation import check_integer, check_number, check_option
-from ..retrieval import METRICS, make_metric
-from ..search import ExactSearch, NNDescentSearch
-from ._fitting import Recipe, fit_spaces
-from ._given import given_pairs, support_pairs
-from ._linking import SEEDS, Linker
+from ..retrieval import METRICS, Metric, MetricName
+from ..search import SEARCHES, BaseSearch, ExactSearch, Search, SearchName, full_search
+from ._diagnosis import warn_if_failed
+from ._given import first_state
+from ._joint import learn_jointly
+from ._model import as_rows, make_model
 from ._queries import BaseTranslator
-from ._refiner import ContrastiveRefiner
-from ._retriever import Retriever
+from ._refiner import ContrastiveRefiner, Refiner
+from ._reranking.reranker import ShortlistReranker, fit_reranker
 from ._schedule import StochasticSchedule
-from ._self_learning import Stage
-from ._support import Support, check_supports
-from ._toolkit import Toolkit, reweighting_aligner
-from .reranking import ShortlistReranker
+from ._seeds import SEEDS, SeedFinder, SeedName, SpellingSeedFinder
+from ._self_learning import self_learn
+from ._starts import align, first_start
+from ._state import Step
+from ._steps import fit_once, fix_anchor, induce, refine
+from ._support import Support, add_supports, check_supports
 
+Auto = Literal["auto"]
 HISTORY = np.dtype([("criterion", np.float64), ("dictionary_size", np.int64)])
+JOINT_EPOCHS, LATER_EPOCHS = 10, 5  # of MGPA, and then of MGPA+ without its support languages
 
 
 class BootstrapDictionaryInducer(BaseTranslator):
@@ -45,25 +56,24 @@ class BootstrapDictionaryInducer(BaseTranslator):
         The two spaces. Without them, ``X`` and ``y`` are paired vectors and nothing is induced.
     support : list of EmbeddingSpace or Support, default=()
         More languages, which help a weak target and can be queried too.
-    seed : {"auto", "identical", "numerals", "cognates", "unsupervised"} or None, default="auto"
-        How to find pairs when ``fit`` gets none. ``"auto"`` also adds cognates to a dictionary
-        of under 3,000 words, and tries the next kind of seed when one fails.
+    seed : {"auto", "identical", "numerals", "cognates", "unsupervised"}, SeedFinder or None
+        How to find pairs when ``fit`` gets none. ``"auto"``, the default, also adds cognates to a
+        dictionary of under 3,000 words, and tries the next kind of seed when one fails.
     preprocessor : transformer, "auto" or None, default="auto"
         Fitted on each whole space. ``"auto"`` is :class:`EmbeddingNormalizer`.
     aligner : aligner or "auto", default="auto"
-        ``"auto"`` is a re-weighting :class:`GeneralizedProcrustesAligner`, or plain Procrustes
-        while there are fewer than four pairs for each dimension, or if both clouds are round.
+        ``"auto"`` is :class:`AdaptiveAligner`.
     schedule : StochasticSchedule, "auto" or None, default="auto"
         The warm-up. ``"auto"`` skips it for a strong seed.
-    refiner : ContrastiveRefiner, "auto" or None, default="auto"
-        Tunes the maps, once.
+    refiner : Refiner, "auto" or None, default="auto"
+        Tunes the maps, once. ``"auto"`` is :class:`ContrastiveRefiner`.
     reranker : ShortlistReranker, "auto" or None, default="auto"
         Reorders the translations from source to target, and gives their probabilities.
     anchor : {"source", "target"}, optional
         A space whose vectors stay exactly as they are.
-    metric : {"csls", "cosine", "inverted_softmax"} or object, default="csls"
+    metric : {"csls", "cosine", "inverted_softmax"} or Metric, default="csls"
         How candidates are ranked; see :mod:`skprocrustes.retrieval`.
-    search : {"auto", "exact", "nndescent"} or object, default="auto"
+    search : {"auto", "exact", "nndescent"} or Search, default="auto"
         How neighbours are found. ``"auto"`` is :class:`~skprocrustes.search.ExactSearch`.
     max_rank : int, default=15000
         Pairs are induced among this many most frequent words of each language.
@@ -87,6 +97,10 @@ class BootstrapDictionaryInducer(BaseTranslator):
 
     Attributes
     ----------
+    model_ : TranslationModel
+        What was learned. It answers every query.
+    seed_finder_, refiner_, reranker_, metric_, search_ : object or None
+        The parts that the fit used, as objects.
     maps_ : list of transformers
         Preprocessing and map, for the source, the target and each support language.
     dictionary_ : ndarray of shape (n_pairs, 2)
@@ -115,15 +129,15 @@ class BootstrapDictionaryInducer(BaseTranslator):
 
     _named_parts = {
         "metric": METRICS,
-        "search": {"auto": ExactSearch, "exact": ExactSearch, "nndescent": NNDescentSearch},
+        "search": SEARCHES,
         "preprocessor": {"auto": EmbeddingNormalizer},
         "aligner": {
-            "auto": reweighting_aligner,
+            "auto": AdaptiveAligner,
             "procrustes": partial(ProcrustesAligner, center=False),
         },
-        "schedule": {"auto": StochasticSchedule},
-        "refiner": {"auto": ContrastiveRefiner},
-        "reranker": {"auto": ShortlistReranker},
+        "schedule": {"auto": partial(StochasticSchedule, optional=True)},
+        "refiner": {"auto": partial(ContrastiveRefiner, optional=True)},
+        "reranker": {"auto": partial(ShortlistReranker, optional=True)},
     }
 
     def __init__(
@@ -131,22 +145,22 @@ class BootstrapDictionaryInducer(BaseTranslator):
         source: Any = None,
         target: Any = None,
         *,
-        support: Any = (),
-        seed: str | None = "auto",
-        preprocessor: Any = "auto",
-        aligner: Any = "auto",
-        schedule: Any = "auto",
-        refiner: Any = "auto",
-        reranker: Any = "auto",
-        anchor: str | None = None,
-        metric: Any = "csls",
-        search: Any = "auto",
+        support: Sequence[Any] = (),
+        seed: SeedName | SeedFinder | None = "auto",
+        preprocessor: Auto | BaseEstimator | None = "auto",
+        aligner: Literal["auto", "procrustes"] | BaseEstimator = "auto",
+        schedule: Auto | StochasticSchedule | None = "auto",
+        refiner: Auto | Refiner | None = "auto",
+        reranker: Auto | ShortlistReranker | None = "auto",
+        anchor: Literal["source", "target"] | None = None,
+        metric: MetricName | Metric = "csls",
+        search: SearchName | Search = "auto",
         max_rank: int = 15000,
         max_iter: int = 100,
         n_iter_no_change: int = 5,
         tol: float = 0.01,
         device: str = "cpu",
-        random_state: Any = 0,
+        random_state: int | np.random.RandomState | None = 0,
         n_jobs: int | None = None,
         verbose: bool | int = False,
     ) -> None:
@@ -173,7 +187,12 @@ class BootstrapDictionaryInducer(BaseTranslator):
 
     @classmethod
     def from_paper(
-        cls, source: Any, target: Any, method: str = "pa", support: Any = (), **params: Any
+        cls,
+        source: Any,
+        target: Any,
+        method: Literal["pa", "gpa", "mgpa", "mgpa+"] = "pa",
+        support: Sequence[Any] = (),
+        **params: Any,
     ) -> Self:
         """Return an inducer set to a recipe of Kementchedjhi et al. (2018).
 
@@ -188,9 +207,16 @@ class BootstrapDictionaryInducer(BaseTranslator):
             Needed by the last two methods.
         **params
             Other parameters of the inducer, which override the recipe's.
+
+        Returns
+        -------
+        BootstrapDictionaryInducer
+            Not yet fitted.
         """
         check_option(method, "method", ["pa", "gpa", "mgpa", "mgpa+"])
-        supports = [copy(item).set_params(joint_epochs=10) for item in check_supports(support)]
+        supports = [
+            copy(item).set_params(joint_epochs=JOINT_EPOCHS) for item in check_supports(support)
+        ]
         if bool(supports) != method.startswith("m"):
             raise ValueError(
                 f"method={method!r} takes {'no' if supports else 'a'} support language."
@@ -202,7 +228,9 @@ class BootstrapDictionaryInducer(BaseTranslator):
             "support": supports or (),
             "seed": "identical",
             "aligner": aligner(center=False),
-            "max_iter": {"mgpa": 10, "mgpa+": 15}.get(method, 100),
+            "max_iter": {"mgpa": JOINT_EPOCHS, "mgpa+": JOINT_EPOCHS + LATER_EPOCHS}.get(
+                method, 100
+            ),
             "tol": 0.0,
             **dict.fromkeys(["schedule", "refiner", "reranker"]),
         }
@@ -213,89 +241,141 @@ class BootstrapDictionaryInducer(BaseTranslator):
 
         Parameters
         ----------
-        X : sequence of words, optional
-            Source words, or their vectors. Without ``y``, a list of pairs or a mapping.
-            Without either, the inducer finds its own seed.
+        X : sequence of words, or dictionary, optional
+            Source words, or their vectors. Without ``y``, a dictionary in any of the
+            :ref:`forms <dictionary_forms>`. Without either, the inducer finds its own seed.
         y : sequence, optional
             For each word a translation or a collection of them, or the translation's vector.
-        """
-        supports = check_supports(self.support)
-        if (self.source is None) != (self.target is None) or (supports and self.source is None):
-            raise ValueError("Pass both source and target, or no spaces at all.")
-        induce = self.source is not None
-        if induce:
-            spaces = [as_space(s) for s in (self.source, self.target, *(s.space for s in supports))]
-            pairs, self.seed_coverage_ = given_pairs(X, y, spaces[0], spaces[1])
-        else:
-            spaces = [
-                EmbeddingSpace(Z.copy(), ordered=False) for Z in check_paired(self, X, y, True)
-            ]
-            pairs, self.seed_coverage_ = np.column_stack([spaces[0].words] * 2), 1.0
-        given = {(0, 1): pairs}
-        for i, item in enumerate(supports, start=2):
-            given[0, i] = support_pairs(item.dictionary, spaces[0], spaces[i])
-            given[1, i] = support_pairs(item.target_dictionary, spaces[1], spaces[i])
 
+        Returns
+        -------
+        self
+        """
         from tqdm.auto import tqdm
 
+        supports, parts = check_supports(self.support), self._make_parts()
+        spaces, table = self._read_input(X, y, supports)
         with own_threads(self.n_jobs), tqdm(disable=not self.verbose, unit=" passes") as progress:
-            recipe = self._recipe(supports, induce, progress)
-            result = fit_spaces(recipe, spaces, given, induce)
+            state, self.seed_coverage_ = first_state(
+                spaces, table, supports, parts, self.max_rank, progress
+            )
+            for step in self._steps(parts, supports):
+                state = step(state)
+            self.model_ = make_model(
+                state,
+                names=["source", "target", *(item.name for item in supports)],
+                search=parts["search"],
+                is_paired=self.source is None,
+                is_cased=table is None or not _is_lower_case(table.words),
+            )
 
-        kit, blends = recipe.linker.kit, result.alignment.blends
-        self.maps_ = result.maps
-        self.dictionary_ = np.column_stack(
-            [spaces[s].words[result.dictionary[:, s]] for s in (0, 1)]
-        )
-        self.history_ = np.array(result.outcome.history, dtype=HISTORY)
-        self.n_iter_ = len(self.history_) - 1 if induce else 1
-        self.termination_condition_ = result.outcome.termination
-        weights = {blend.language: blend.weight for blend in blends}
-        self.support_weights_ = np.array([weights.get(i, 0.0) for i in range(2, len(spaces))])
-        self._names = ["source", "target", *(item.name for item in supports)]
-        self._given, self._is_paired = pairs, not induce
-        self._retriever = Retriever(
-            spaces, self.maps_, kit.metric, kit.search, blends, result.reranker
-        )
+        found = state.induced if self.max_iter and self.source is not None else state.pairs
+        rows = as_rows(state, extend(state.given, found))
+        self.dictionary_ = np.column_stack([spaces[s].words[rows[:, s]] for s in (0, 1)])
+        self.history_ = np.array(list(state.history), dtype=HISTORY)
+        self.n_iter_ = 1 if self.source is None else len(self.history_) - 1
+        self.termination_condition_ = state.termination
+        self.seed_finder_, self.refiner_ = parts["seed"], parts["refiner"]
         return self
 
-    def _recipe(self, supports: list[Support], induce: bool, progress: Any) -> Recipe:
-        check_option(self.seed, "seed", SEEDS)
+    def _steps(self, parts: dict[str, Any], supports: list[Support]) -> list[Step]:
+        """List the steps that these parameters ask for, in order."""
+        learn = partial(
+            self_learn,
+            n_words=self.max_rank,
+            max_epochs=self.max_iter,
+            patience=self.n_iter_no_change,
+            tol=self.tol,
+        )
+        settings: dict[str, Any] = {"schedule": parts["schedule"], "iterates": self.max_iter > 0}
+        joint_epochs = supports[0].joint_epochs if supports else 0
+        steps: list[Step] = [partial(align, seed=self.seed, learn=learn, **settings)]
+        if self.source is None:
+            steps = [fit_once]
+        elif joint_epochs:
+            start = partial(first_start, seed=self.seed, **settings)
+            steps = [
+                partial(
+                    learn_jointly,
+                    start=start,
+                    learn=learn,
+                    joint_epochs=joint_epochs,
+                    max_epochs=self.max_iter,
+                )
+            ]
+        if self.anchor is not None:
+            steps.append(partial(fix_anchor, anchor=int(self.anchor == "target")))
+        if supports and not joint_epochs:
+            link = partial(align, seed="auto", learn=learn, **settings)
+            steps.append(partial(add_supports, supports=supports, align=link))
+        steps.append(partial(warn_if_failed, advice=self._advice(parts)))
+        if parts["refiner"] is not None:
+            steps.append(partial(refine, refiner=parts["refiner"]))
+        if parts["reranker"] is not None:
+            steps.append(partial(fit_reranker, reranker=parts["reranker"]))
+        if (
+            self.max_iter
+            and self.source is not None
+            and (parts["refiner"] or supports and not joint_epochs)
+        ):
+            steps.append(induce)
+        return steps
+
+    def _make_parts(self) -> dict[str, Any]:
+        """Check every parameter, and return the parts as fresh objects, or None if they are off."""
         check_option(self.anchor, "anchor", ["source", "target", None])
         check_number(self.tol, "tol", 0)
         for name, minimum in ("max_rank", 1), ("max_iter", 0), ("n_iter_no_change", 1):
             check_integer(getattr(self, name), name, minimum)
-
-        def part(name: str, method: str, by_default: Any = True) -> Any:
-            value = getattr(self, name)
-            if (
-                value == "auto"
-                and not by_default
-                or value is None
-                and name not in ("aligner", "search")
-            ):
-                return None
-            return make_part(value, name, self._named_parts[name], method)
-
-        aligner = part("aligner", "fit", by_default=False)
-        if supports and isinstance(aligner, ProcrustesAligner):
+        count_threads(self.n_jobs)
+        parts = {"random": check_random_state(self.random_state), "seed": None}
+        for name, method in ("aligner", "fit"), ("metric", "penalty"), ("search", "top_k"):
+            parts[name] = self._part(name, method)
+        for name, *methods in (
+            ("preprocessor", "fit", "transform"),
+            ("schedule", "warm_up"),
+            ("refiner", "refine"),
+            ("reranker", "_rerank"),
+        ):
+            part = None if getattr(self, name) is None else self._part(name, *methods)
+            is_idle = not self.max_iter or (name == "reranker" and self.source is None)
+            parts[name] = None if is_idle and getattr(part, "optional", False) else part
+        if not isinstance(self.seed, str | None):
+            parts["seed"] = make_part(self.seed, "seed", dict.fromkeys(SEEDS, object), "find")
+        elif self.seed in ("identical", "numerals"):
+            parts["seed"] = SpellingSeedFinder(self.seed)  # type: ignore[arg-type]
+        else:
+            check_option(self.seed, "seed", [*SEEDS, None])
+        if self.support and isinstance(parts["aligner"], ProcrustesAligner):
             raise ValueError("Support languages need an aligner that takes more than two spaces.")
-        random, search = check_random_state(self.random_state), part("search", "top_k")
         if self.device != "cpu":
-            if not isinstance(search, ExactSearch):
+            if not isinstance(parts["search"], ExactSearch):
                 raise ValueError(f"device={self.device!r} needs the exact search.")
-            search.set_params(device=self.device).top_k([[0]], [[0]], 1)  # fails early
-        kit = Toolkit(aligner, make_metric(self.metric), search, random, progress)
-        stage = Stage(self.max_rank, self.max_iter, self.n_iter_no_change, self.tol)
-        schedule = part("schedule", "warm_up", self.max_iter)
-        return Recipe(
-            Linker(kit, self.seed, schedule, self.schedule != "auto", stage),
-            part("preprocessor", "transform"),
-            part("refiner", "refine", self.max_iter),
-            part("reranker", "rerank", self.max_iter and induce),
-            {"source": 0, "target": 1, None: None}[self.anchor],
-            supports,
-        )
+            parts["search"].set_params(device=self.device)
+        if isinstance(parts["search"], BaseSearch):
+            full_search(parts["search"]).top_k([[0]], [[0]], 1)  # tries its parameters and device
+        return parts
+
+    def _read_input(self, X: Any, y: Any, supports: list[Support]) -> tuple[list, PairTable | None]:
+        if (self.source is None) != (self.target is None) or (supports and self.source is None):
+            raise ValueError("Pass both source and target, or no spaces at all.")
+        if self.source is None:
+            spaces = [
+                EmbeddingSpace(Z.copy(), ordered=False) for Z in check_paired(self, X, y, True)
+            ]
+            return spaces, read_pairs(spaces[0].words, spaces[1].words)
+        if X is None and y is not None:
+            raise ValueError("y was passed without X, the words that it translates.")
+        spaces = [as_space(s) for s in (self.source, self.target, *(s.space for s in supports))]
+        return spaces, None if X is None else read_pairs(X, y)
+
+    def _advice(self, parts: dict[str, Any]) -> list[str]:
+        ideas = {
+            'seed="auto"': self.seed != "auto",
+            "the default schedule and max_iter": parts["schedule"] is None,
+            "the default preprocessor, which centres the vectors": self.preprocessor is None,
+        }
+        return [idea for idea, applies in ideas.items() if applies]
 
     def __sklearn_clone__(self) -> Self:
         return clone_sharing(self, "source", "target", "support")
@@ -304,3 +384,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         tags = super().__sklearn_tags__()
         tags.target_tags.required = self.source is None
         return tags
+
+
+def _is_lower_case(words: Any) -> bool:
+    return isinstance(words[0], str) and not has_capitals(words)

@@ -19,36 +19,51 @@ from .._core.samples import (
     name_neighbours,
     spread_known,
 )
+from .._core.spaces import EmbeddingSpace
 from .._utils.parameters import NamedPartsEstimator
 from .._utils.threads import map_rows, own_threads
 from .._utils.validation import (
     FLOATS,
     check_integer,
     check_number,
+    check_same_length,
     check_weights,
 )
 from ..retrieval import Ranker, first_right, precision_at, query_weights
-from ._retriever import Retriever
+from ..search import full_search
+from ._model import TranslationModel
 
 DICTIONARY = np.dtype([("source", object), ("target", object), ("confidence", np.float32)])
-MOST_TRANSLATIONS = 10
+MOST_TRANSLATIONS = 10  # of a word in an induced dictionary; later ones are hardly ever right
+Language = str | int | EmbeddingSpace
+
+
+def _of_model(name: str) -> Any:
+    return property(lambda self: getattr(self.model_, name), doc=f"The {name} of ``model_``.")
 
 
 class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
-    """Turns words or vectors into a retriever's rows, and its answers into words."""
+    """Turns words or vectors into the model's rows, and its answers into words."""
 
     __metadata_request__transform = {"source": "$UNUSED$"}
     __metadata_request__predict = {"source": "$UNUSED$", "target": "$UNUSED$"}
     __metadata_request__score = {"source": "$UNUSED$", "target": "$UNUSED$"}
     fit: Any
     n_jobs: int | None
-    _retriever: Retriever
-    _names: list
-    _given: np.ndarray
-    _is_paired: bool
+    model_: TranslationModel
+
+    maps_ = _of_model("maps")
+    metric_ = _of_model("metric")
+    search_ = _of_model("search")
+    reranker_ = _of_model("reranker")
 
     def kneighbors(
-        self, X: Any, n_neighbors: int = 5, *, source: Any = "source", target: Any = "target"
+        self,
+        X: Any,
+        n_neighbors: int = 5,
+        *,
+        source: Language = "source",
+        target: Language = "target",
     ) -> tuple[np.ndarray, np.ndarray]:
         """Return the best translations of each query, with their scores.
 
@@ -73,26 +88,61 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         check_integer(n_neighbors, "n_neighbors", 1)
         source, target = self._language(source), self._language(target)
         found = self._neighbours(self._read_queries(X, source), n_neighbors, source, target)
-        return name_neighbours(found, self._retriever.spaces[target])
+        return name_neighbours(found, self.model_.spaces[target])
 
-    def predict(self, X: Any, *, source: Any = "source", target: Any = "target") -> np.ndarray:
-        """Return each query's best translation, or ``None``; see :meth:`kneighbors`."""
+    def predict(
+        self, X: Any, *, source: Language = "source", target: Language = "target"
+    ) -> np.ndarray:
+        """Return each query's best translation, or ``None`` for an unknown word.
+
+        Parameters
+        ----------
+        X, source, target
+            As for :meth:`kneighbors`.
+
+        Returns
+        -------
+        ndarray of shape (n_queries,)
+            The translations.
+        """
         return self.kneighbors(X, 1, source=source, target=target)[1][:, 0]
 
-    def transform(self, X: Any, *, source: Any = "source") -> np.ndarray:
-        """Return the vectors of words, or new vectors, in the shared space."""
+    def transform(self, X: Any, *, source: Language = "source") -> np.ndarray:
+        """Return the vectors of words, or new vectors, in the shared space.
+
+        Parameters
+        ----------
+        X, source
+            As for :meth:`kneighbors`. An unknown word raises an error.
+
+        Returns
+        -------
+        ndarray of shape (n_queries, n_features_out)
+            The mapped vectors.
+        """
         source = self._language(source)
         queries = self._read_queries(X, source)
         if queries.ndim == 1:
             if (queries < 0).any():
                 word = as_words(X, "X")[queries.argmin()]
                 raise ValueError(f"{word!r} is not in the vocabulary, so it has no vector.")
-            queries = self._retriever.spaces[source].vectors[queries]
+            queries = self.model_.spaces[source].vectors[queries]
         with own_threads(self.n_jobs):
             return map_rows(lambda rows: apply(self.maps_[source], rows), queries)
 
     def fit_transform(self, X: Any = None, y: Any = None) -> np.ndarray:
-        """Fit, and return the mapped source words of the dictionary, or all if there is none."""
+        """Fit, and return the mapped source words of the dictionary, or all if there is none.
+
+        Parameters
+        ----------
+        X, y
+            As for :meth:`fit`.
+
+        Returns
+        -------
+        ndarray of shape (n_words, n_features_out)
+            The mapped vectors.
+        """
         self.fit(X, y)
         if y is None:
             X = self.space("source").words if X is None else read_pairs(X).words
@@ -102,7 +152,13 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
     def reranks_(self) -> bool:
         """Whether the scores from source to target are a reranker's probabilities."""
         check_is_fitted(self)
-        return self._retriever.reranks(0, 1)
+        return self.reranker_ is not None
+
+    @property
+    def support_weights_(self) -> np.ndarray:
+        """How much target words borrow from each support language."""
+        weights = {each["language"]: each["weight"] for each in self.model_.borrowing}
+        return np.array([weights.get(i, 0.0) for i in range(2, len(self.maps_))])
 
     def score(
         self,
@@ -110,17 +166,31 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         y: Any = None,
         sample_weight: Any = None,
         *,
-        source: Any = "source",
-        target: Any = "target",
+        source: Language = "source",
+        target: Language = "target",
     ) -> float:
         """Return P@1: the share of distinct words whose prediction is among their translations.
 
         The whole target vocabulary competes. An unknown word counts as wrong, with a warning.
+
+        Parameters
+        ----------
+        X, y
+            A test dictionary, as for :meth:`fit`.
+        sample_weight : array-like of shape (n_samples,), optional
+            How much each sample counts. A repeated word counts as much as their mean.
+        source, target : str, int or EmbeddingSpace
+            The languages, as in :meth:`kneighbors`.
+
+        Returns
+        -------
+        float
+            The share, from 0 to 1.
         """
         source, target = self._language(source), self._language(target)
-        if self._is_paired:
-            return self._score_vectors(X, y, sample_weight)
-        table, spaces = read_pairs(X, y), self._retriever.spaces
+        if self.model_.is_paired:
+            return self._score_vectors(X, y, sample_weight, source, target)
+        table, spaces = read_pairs(X, y), self.model_.spaces
         gold = read_gold_list(table, spaces[source], spaces[target])
         queries = (
             self._read_queries(gold.queries, source) if holds_vectors(gold.queries) else gold.rows
@@ -164,8 +234,8 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
                 "Confidences come from the reranker, which is off or had under 200 pairs to learn "
                 "from. Use dictionary_ or kneighbors instead."
             )
-        source, target = self._retriever.spaces[:2]
-        given = only(self._given, source.most_frequent(max_words))
+        source, target = self.model_.spaces[:2]
+        given = only(self.model_.given, source.most_frequent(max_words))
         words = np.setdiff1d(source.most_frequent(max_words), given[:, 0])
         chances, rows = self._neighbours(words, MOST_TRANSLATIONS, 0, 1)
         i, j = np.nonzero(chances >= min_confidence)
@@ -175,28 +245,39 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         table["confidence"] = np.r_[np.ones(len(given)), chances[i, j]]
         return table[np.argsort(source.ranks[pairs[:, 0]], kind="stable")]
 
-    def space(self, language: Any) -> Any:
-        """Return the :class:`EmbeddingSpace` of a language, named as in :meth:`kneighbors`."""
+    def space(self, language: Language) -> EmbeddingSpace:
+        """Return the :class:`EmbeddingSpace` of a language.
+
+        Parameters
+        ----------
+        language : str, int or EmbeddingSpace
+            Named as in :meth:`kneighbors`.
+
+        Returns
+        -------
+        EmbeddingSpace
+            Its words and their own vectors.
+        """
         position = self._language(language)
-        return self._retriever.spaces[position]
+        return self.model_.spaces[position]
 
     def _language(self, language: Any) -> int:
         check_is_fitted(self)
-        for position, space in enumerate(self._retriever.spaces):
-            by_name = isinstance(language, str) and language == self._names[position]
+        for position, space in enumerate(self.model_.spaces):
+            by_name = isinstance(language, str) and language == self.model_.names[position]
             by_position = isinstance(language, int | np.integer) and language == position
             if language is space or by_name or by_position:
                 return position
-        known = [name or position for position, name in enumerate(self._names)]
+        known = [name or position for position, name in enumerate(self.model_.names)]
         raise ValueError(f"The language must be one of {known} or its space, got {language!r}.")
 
     def _read_queries(self, X: Any, language: int) -> np.ndarray:
         """Return vectors, or the rows of words with -1 for an unknown one."""
-        space = self._retriever.spaces[language]
-        if self._is_paired and language == 0:
+        space = self.model_.spaces[language]
+        if self.model_.is_paired and language == 0:
             return validate_data(self, X, dtype=FLOATS, reset=False)
-        if not (self._is_paired or holds_vectors(X)):
-            return space.lookup(as_words(X, "X"))
+        if not (self.model_.is_paired or holds_vectors(X)):
+            return space.lookup(as_words(X, "X"), cased=self.model_.is_cased or language != 0)
         vectors, width = check_array(X, dtype=FLOATS, input_name="X"), space.vectors.shape[1]
         if vectors.shape[1] != width:
             raise ValueError(f"X has {vectors.shape[1]} features, but its space has {width}.")
@@ -205,26 +286,26 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
     def _neighbours(self, queries: np.ndarray, k: int, source: int, target: int) -> tuple:
         with own_threads(self.n_jobs):
             if queries.ndim == 2:
-                return self._retriever.of_vectors(queries, k, source, target)
+                return self.model_._neighbours(queries, k, source, target)
             known = queries >= 0
-            return spread_known(known, *self._retriever.of_words(queries[known], k, source, target))
+            return spread_known(known, *self.model_._neighbours(queries[known], k, source, target))
 
-    def _score_vectors(self, X: Any, y: Any, sample_weight: Any) -> float:
-        """Rank among the fitted and the passed targets."""
-        X, Y = check_paired(self, X, y, reset=False)
-        retriever, sides = self._retriever, []
-        if Y.shape[1] != self.maps_[1].n_features_in_:
-            raise ValueError(f"y has {Y.shape[1]} columns, but had {self.maps_[1].n_features_in_}.")
+    def _score_vectors(self, X: Any, y: Any, sample_weight: Any, source: int, target: int) -> float:
+        """Rank among the fitted and the passed rows."""
+        if y is None:
+            check_paired(self, X, y, reset=False)
+        y = np.reshape(y, (-1, 1)) if np.ndim(y) == 1 else y
+        passed, sides = [self._read_queries(X, source), self._read_queries(y, target)], []
+        check_same_length(X=passed[0], y=passed[1])
         with own_threads(self.n_jobs):
-            for space, its_map, passed in zip(retriever.spaces, self.maps_, (X, Y), strict=True):
-                vectors = np.vstack([space.vectors, passed])
+            for language, new in zip((source, target), passed, strict=True):
+                vectors = np.vstack([self.model_.spaces[language].vectors, new])
                 first, places = distinct_rows(vectors)
-                sides.append((project(its_map, vectors[first]), places[len(space) :]))
+                sides.append((project(self.maps_[language], vectors[first]), places[-len(new) :]))
             (queries, asked), (candidates, answers) = sides
-            ranker = Ranker(queries, candidates, retriever.metric, retriever.search)
-            first, positions = np.unique(asked, return_inverse=True)
-            found = ranker.top_k(queries[first], 1)[1]
+            asked, positions = np.unique(asked, return_inverse=True)
+            ranker = Ranker(queries, candidates, self.metric_, full_search(self.search_))
+            found = ranker.top_k(queries[asked], 1)[1]
         ranks = first_right(found, np.column_stack([positions, answers]))
-        return precision_at(
-            ranks, 1, query_weights(positions, check_weights(sample_weight, len(X)))
-        )
+        weights = query_weights(positions, check_weights(sample_weight, len(positions)))
+        return precision_at(ranks, 1, weights)

@@ -1,26 +1,97 @@
 """Find seed pairs in the spelling of two vocabularies."""
 
+from typing import Any, Literal, Protocol, get_args
+
 import numpy as np
 from rapidfuzz import fuzz, process
+from sklearn.base import BaseEstimator
 
-from .._core.linalg import nearest_orthogonal, unit_rows
 from .._core.pairs import NO_PAIRS, first_per_word
+from .._core.spaces import EmbeddingSpace
 from .._core.spelling import LONGEST, Spelling
+from .._core.words import fold
 from .._utils.threads import thread_map
+from .._utils.validation import check_option
+from ..retrieval import beats_chance, split_half
+from ._state import FitState
 
-LIKENESS = 85  # percent of the letters that two cognates share, in order
-SHORTEST_COGNATE = 5
+SeedName = Literal["auto", "identical", "numerals", "cognates", "unsupervised"]
+SEEDS = get_args(SeedName)
+LIKENESS = 85  # percent of letters shared, in order; with less, false friends take over
+SHORTEST_COGNATE = 5  # shorter words match by accident
+FEWEST_TESTED, MOST_TESTED = 20, 8000  # pairs: fewer cannot beat chance, and more tell no more
 
 
-def identical_pairs(source_words: np.ndarray, target_words: np.ndarray) -> np.ndarray:
-    place_of = {word: place for place, word in enumerate(target_words)}
-    pairs = [(i, place_of[word]) for i, word in enumerate(source_words) if word in place_of]
+class SeedFinder(Protocol):
+    """Finds pairs to start from when ``fit`` gets none. See :ref:`own_parts` for an example."""
+
+    def find(self, source: EmbeddingSpace, target: EmbeddingSpace) -> Any:
+        """Pair some words.
+
+        Parameters
+        ----------
+        source, target : EmbeddingSpace
+            The two whole spaces.
+
+        Returns
+        -------
+        dictionary
+            In any of the :ref:`forms <dictionary_forms>`. Self-learning may drop these pairs.
+        """
+
+
+class SpellingSeedFinder(BaseEstimator):
+    """The :class:`SeedFinder` behind ``seed="identical"`` and ``seed="numerals"``.
+
+    Parameters
+    ----------
+    kind : {"identical", "numerals"}, default="identical"
+        All words that both vocabularies have, or only the whole numbers among them.
+    """
+
+    def __init__(self, kind: Literal["identical", "numerals"] = "identical") -> None:
+        self.kind = kind
+
+    def find(self, source: EmbeddingSpace, target: EmbeddingSpace) -> tuple[Any, Any]:
+        """Pair the words that are the same.
+
+        Parameters
+        ----------
+        source, target : EmbeddingSpace
+            The two spaces.
+
+        Returns
+        -------
+        words, translations : ndarray of int
+            Their rows, or empty arrays if the spaces' words are numbers.
+        """
+        check_option(self.kind, "kind", ["identical", "numerals"])
+        pairs = identical_pairs(source, target)
+        if self.kind == "numerals":
+            pairs = pairs[np.array([w.isdecimal() for w in source.words[pairs[:, 0]]], bool)]
+        return pairs[:, 0], pairs[:, 1]
+
+
+def have_spelling(*spaces: EmbeddingSpace) -> bool:
+    return all(space.has_spelling for space in spaces)
+
+
+def identical_pairs(source: EmbeddingSpace, target: EmbeddingSpace) -> np.ndarray:
+    """Pair the most frequent spellings of each word that both spaces have."""
+    if not have_spelling(source, target):
+        return NO_PAIRS
+    left, right = (
+        {fold(space.words[row]): row for row in space.most_frequent()[::-1].tolist()}
+        for space in (source, target)
+    )
+    pairs = sorted((row, right[word]) for word, row in left.items() if word in right)
     return np.array(pairs, dtype=np.intp).reshape(-1, 2)
 
 
-def numeral_pairs(source_words: np.ndarray, target_words: np.ndarray) -> np.ndarray:
-    pairs = identical_pairs(source_words, target_words)
-    return pairs[np.array([word.isdecimal() for word in source_words[pairs[:, 0]]], dtype=bool)]
+def cognates_of(state: FitState) -> np.ndarray:
+    source, target = state.vocabularies[:2]
+    spelled = have_spelling(source, target)
+    return cognate_pairs(source.spelling, target.spelling) if spelled else NO_PAIRS
 
 
 def cognate_pairs(source: Spelling, target: Spelling) -> np.ndarray:
@@ -50,19 +121,10 @@ def cognate_pairs(source: Spelling, target: Spelling) -> np.ndarray:
     return first_per_word(found[unbeaten, :2])
 
 
-def if_informative(pairs: np.ndarray, X: np.ndarray, Y: np.ndarray) -> np.ndarray:
+def if_informative(state: FitState, pairs: np.ndarray) -> np.ndarray:
     """Return the pairs if a map from half of them brings the rest closer than chance."""
-    if len(pairs) < 20:
-        return NO_PAIRS
-    x, y = X[pairs[:8000, 0]], Y[pairs[:8000, 1]]
-    turn = nearest_orthogonal(x[::2].T @ y[::2])
-    return pairs if beats_chance(unit_rows(x[1::2] @ turn), unit_rows(y[1::2])) else NO_PAIRS
-
-
-def beats_chance(left: np.ndarray, right: np.ndarray) -> bool:
-    """Say whether paired rows are more alike than unpaired ones, by five standard errors."""
-    gains = ((left - left.mean(axis=0)) * (right - right.mean(axis=0))).sum(axis=1)
-    return bool(gains.mean() * np.sqrt(len(gains)) > 5 * gains.std())
+    x, y = (state.vocabularies[s].preprocessed[pairs[:MOST_TESTED, s]] for s in (0, 1))
+    return pairs if len(pairs) >= FEWEST_TESTED and beats_chance(*split_half(x, y)) else NO_PAIRS
 
 
 def _usable_lengths(spelling: Spelling) -> np.ndarray:

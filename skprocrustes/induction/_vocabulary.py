@@ -1,66 +1,68 @@
-"""The part of each space that fitting works on."""
+"""The part of each space that a fit works on."""
 
+from copy import copy
 from functools import cached_property
-from pickle import PicklingError
 from typing import Any
-from weakref import WeakKeyDictionary
 
-import joblib
 import numpy as np
-from sklearn import config_context
-from sklearn.base import clone
 
-from .._core.maps import ChainedMap, apply
+from .._core.linalg import principal_axes
+from .._core.maps import AffineMap, ChainedMap, apply, fit_chain, project
 from .._core.spaces import EmbeddingSpace
 from .._core.spelling import Spelling
 from .._utils.threads import map_rows
 
-_fitted: WeakKeyDictionary[EmbeddingSpace, tuple[str, ChainedMap]] = WeakKeyDictionary()
+NARROW = 300  # as wide as most word vectors
 
 
-def fit_preprocessor(preprocessor: Any, space: EmbeddingSpace) -> ChainedMap:
-    """Fit on the whole space, or reuse its last fit: a grid search asks again and again."""
-    if preprocessor is None:
-        return ChainedMap([], space.vectors.shape[1])
-    try:
-        settings = joblib.hash(preprocessor)
-    except PicklingError:
-        settings = ""  # it holds a lambda, and so cannot be compared
-    last_settings, chain = _fitted.get(space, (None, None))
-    if chain is None or not settings or settings != last_settings:
-        with config_context(transform_output="default"):
-            chain = ChainedMap(
-                [clone(preprocessor, safe=False).fit(space.vectors)], space.vectors.shape[1]
-            )
-        _fitted[space] = settings, chain
-    return chain
+class Vocabulary(EmbeddingSpace):
+    """A space's most frequent words in order, then any rarer words that a seed needs.
 
-
-class Vocabulary:
-    """A space's most frequent words, then any rarer words that a seed needs.
-
-    Fitting addresses words by their place in this list, so `vectors[:n]` are the most frequent,
-    and its cost does not grow with the whole space.
+    A fit numbers words by their rows here, so `vectors[:n]` are the most frequent, and its cost
+    does not grow with the whole space. `ranks` are still those in the whole space.
     """
 
     def __init__(
-        self, space: EmbeddingSpace, preprocessor: ChainedMap, n_words: int, needed: np.ndarray
+        self, space: EmbeddingSpace, preprocessor: Any, n_words: int, needed: np.ndarray
     ) -> None:
-        self.space, self.preprocessor = space, preprocessor
-        self.ranks = np.union1d(np.arange(min(n_words, len(space))), space.ranks[needed])
-        self.rows = space.most_frequent()[self.ranks]
-        self.raw = np.asarray(space.vectors[self.rows])
-        self.vectors = map_rows(lambda rows: apply(preprocessor, rows), self.raw)
+        self._ranks = np.union1d(np.arange(min(n_words, len(space))), space.ranks[needed])
+        self.space, self.rows = space, space.most_frequent()[self._ranks]
+        super().__init__(np.asarray(space.vectors[self.rows]), space.words[self.rows])
+        self.preprocessor = fit_chain(preprocessor, space.vectors)
+        self.preprocessed = map_rows(lambda rows: apply(self.preprocessor, rows), self.vectors)
 
-    def __len__(self) -> int:
-        return len(self.rows)
+    def __copy__(self) -> "Vocabulary":
+        twin = object.__new__(Vocabulary)
+        vars(twin).update(vars(self))
+        return twin
 
-    def place_of(self, rows: np.ndarray) -> np.ndarray:
+    @property
+    def ordered(self) -> bool:
+        return self.space.ordered
+
+    def most_frequent(self, n: int | None = None) -> np.ndarray:
+        return np.arange(len(self))[:n]
+
+    def project(self, its_map: ChainedMap, n_words: int | None = None) -> np.ndarray:
+        """Map the most frequent words to unit vectors, without preprocessing them again."""
+        done, steps = self.preprocessor.transformers, getattr(its_map, "transformers", [])
+        if done and steps[: len(done)] == done:
+            rest = ChainedMap(steps[len(done) :], self.preprocessed.shape[1])
+            return project(rest, self.preprocessed[:n_words])
+        return project(its_map, self.vectors[:n_words])
+
+    def narrowed(self) -> "Vocabulary":
+        """Keep the strongest axes, in float32, for loops that would pay for a wide SVD."""
+        narrow, vectors = copy(self), self.preprocessed
+        if vectors.shape[1] > NARROW:
+            step = AffineMap(principal_axes(vectors.T @ vectors)[1][:, :NARROW])
+            narrow.preprocessor, vectors = self.preprocessor.then(step), apply(step, vectors)
+        narrow.preprocessed = vectors.astype(np.float32, copy=False)
+        return narrow
+
+    def numbers_of(self, rows: np.ndarray) -> np.ndarray:
+        """Turn rows of the whole space into the fit's numbers."""
         return np.searchsorted(self.ranks, self.space.ranks[rows])
-
-    @cached_property
-    def words(self) -> np.ndarray:
-        return self.space.words[self.rows]
 
     @cached_property
     def spelling(self) -> Spelling:

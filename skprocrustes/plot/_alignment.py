@@ -67,6 +67,11 @@ class AlignmentDisplay(Display):
             Draw only the first so many words, so that they stay legible.
         ax : two matplotlib Axes, optional
             Where to draw. By default, a new figure.
+
+        Returns
+        -------
+        display
+            The display, drawn.
         """
         check_integer(max_pairs, "max_pairs", 2)
         spaces = inducer.space("source"), inducer.space("target")
@@ -83,7 +88,17 @@ class AlignmentDisplay(Display):
         ).plot(ax)
 
     def plot(self, ax: Any = None) -> Self:
-        """Draw on two axes, or in a new figure."""
+        """Draw the display.
+
+        Parameters
+        ----------
+        ax : two matplotlib Axes, optional
+            Where to draw. By default, a new figure.
+
+        Returns
+        -------
+        self
+        """
         panels = {"Before alignment": self.before, "After alignment": self.after}
         for axes, (title, points) in zip(
             self._take_axes(ax, 2, (11, 5)), panels.items(), strict=True

@@ -61,6 +61,11 @@ class PrecisionCoverageDisplay(Display):
             The name in the legend.
         ax : matplotlib Axes, optional
             Where to draw. Pass another display's ``ax_`` to compare models.
+
+        Returns
+        -------
+        display
+            The display, drawn.
         """
         words, rows, answers = look_up_test(
             X, y, model.space("source"), model.space("target"), False
@@ -80,7 +85,17 @@ class PrecisionCoverageDisplay(Display):
         ).plot(ax)
 
     def plot(self, ax: Any = None) -> Self:
-        """Draw on the axes, or in a new figure."""
+        """Draw the display.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. By default, a new figure.
+
+        Returns
+        -------
+        self
+        """
         ax = self._take_axes(ax)
         ax.plot(self.coverage, self.precision, marker=".", markevery=[-1], label=self.name)
         ax.set(xlim=(0, 1.02), xlabel="Coverage: words answered, surest first")

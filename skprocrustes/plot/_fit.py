@@ -54,6 +54,11 @@ class ProcrustesFitDisplay(Display):
             Under the same names, each one's test dictionary as ``(words, translations)``.
         ax : matplotlib Axes, optional
             Where to draw. By default, a new figure.
+
+        Returns
+        -------
+        display
+            The display, drawn.
         """
         if not (isinstance(models, Mapping) and isinstance(tests, Mapping) and models):
             raise ValueError("models and tests must be dicts by name, with at least one model.")
@@ -66,7 +71,17 @@ class ProcrustesFitDisplay(Display):
         return cls(names=list(models), fit=np.array(fit), precision=np.array(precision)).plot(ax)
 
     def plot(self, ax: Any = None) -> Self:
-        """Draw on the axes, or in a new figure."""
+        """Draw the display.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. By default, a new figure.
+
+        Returns
+        -------
+        self
+        """
         ax, places = self._take_axes(ax), np.arange(len(self.names))
         ax.vlines(places, self.precision, self.fit, color="0.85")
         ax.plot(places, self.fit, "o", fillstyle="none", markersize=9, label="Procrustes fit")

@@ -5,7 +5,7 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils.validation import check_is_fitted
 
-from ..induction._support import check_supports
+from ..induction import check_supports
 from ._axes import Display, draw_legend
 
 
@@ -61,6 +61,11 @@ class HistoryDisplay(Display):
             The name in the legend.
         ax : two matplotlib Axes, optional
             Where to draw. Pass another display's ``ax_`` to compare fits.
+
+        Returns
+        -------
+        display
+            The display, drawn.
         """
         check_is_fitted(inducer, "history_")
         history = inducer.history_
@@ -75,7 +80,17 @@ class HistoryDisplay(Display):
         ).plot(ax)
 
     def plot(self, ax: Any = None) -> Self:
-        """Draw on two axes, or in a new figure."""
+        """Draw the display.
+
+        Parameters
+        ----------
+        ax : two matplotlib Axes, optional
+            Where to draw. By default, a new figure.
+
+        Returns
+        -------
+        self
+        """
         panels = {
             "Dictionary size": self.dictionary_size,
             "Criterion (mean cosine)": self.criterion,

@@ -65,6 +65,11 @@ class HubnessDisplay(Display):
             Use only this many most frequent words of each language.
         ax : matplotlib Axes, optional
             Where to draw. By default, a new figure.
+
+        Returns
+        -------
+        display
+            The display, drawn.
         """
         check_integer(n_neighbors, "n_neighbors", 1)
         check_integer(max_words, "max_words", 1)
@@ -81,7 +86,17 @@ class HubnessDisplay(Display):
         return cls(occurrences=counts).plot(ax)
 
     def plot(self, ax: Any = None) -> Self:
-        """Draw on the axes, or in a new figure."""
+        """Draw the display.
+
+        Parameters
+        ----------
+        ax : matplotlib Axes, optional
+            Where to draw. By default, a new figure.
+
+        Returns
+        -------
+        self
+        """
         ax = self._take_axes(ax)
         for name, counts in self.occurrences.items():
             at_least = np.bincount(counts)[::-1].cumsum()[::-1]

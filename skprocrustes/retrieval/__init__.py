@@ -6,7 +6,7 @@ a candidate's penalty must not depend on the other candidates.
 """
 
 from ._accuracy import first_right, precision_at, query_weights, reciprocal_rank, retrieval_ranks
-from ._consistency import neighbourhood_overlap, split_half_recall
+from ._consistency import beats_chance, neighbourhood_overlap, split_half
 from ._mutual import best_partners, mutual_pairs
 from ._penalties import CSLS, METRICS, Cosine, InvertedSoftmax, Metric, MetricName, half_mean
 from ._ranker import Ranker, make_metric

@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from .._core.linalg import nearest_orthogonal
+from .._core.linalg import nearest_orthogonal, unit_rows
+
+STANDARD_ERRORS = 5  # so many that thousands of fits meet no false alarm
 
 
 def neighbourhood_overlap(x: np.ndarray, y: np.ndarray, search: Any, k: int = 10) -> float:
@@ -15,10 +17,12 @@ def neighbourhood_overlap(x: np.ndarray, y: np.ndarray, search: Any, k: int = 10
     return float((left[..., None] == right[:, None]).any(axis=2).mean())
 
 
-def split_half_recall(X: np.ndarray, Y: np.ndarray, pairs: np.ndarray, search: Any) -> float:
-    """Return the share of pairs that an orthogonal map fitted on the other half finds again."""
-    fitted, tested = pairs[::2], pairs[1::2]
-    if not len(tested):
-        return 0.0
-    turn = nearest_orthogonal(X[fitted[:, 0]].T @ Y[fitted[:, 1]])
-    return float((search.top_k(X[tested[:, 0]] @ turn, Y, 1)[1][:, 0] == tested[:, 1]).mean())
+def split_half(x: np.ndarray, y: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Fit an orthogonal map on every other pair of rows, and return the rest, mapped."""
+    return unit_rows(x[1::2] @ nearest_orthogonal(x[::2].T @ y[::2])), unit_rows(y[1::2])
+
+
+def beats_chance(left: np.ndarray, right: np.ndarray) -> bool:
+    """Say whether paired rows are clearly more alike than unpaired ones."""
+    gains = ((left - left.mean(axis=0)) * (right - right.mean(axis=0))).sum(axis=1)
+    return bool(gains.mean() * np.sqrt(len(gains)) > STANDARD_ERRORS * gains.std())

@@ -11,7 +11,7 @@ from ._penalties import CSLS, half_mean, penalties
 def best_partners(metric: Any, A: np.ndarray, B: np.ndarray, search: Any) -> tuple:
     """Return each side's best partners under the metric, and the cosines of `A`'s."""
     if type(metric) is CSLS:
-        ahead, behind = search.top_k_both(A, B, metric.size())
+        ahead, behind = search.top_k_both(A, B, metric.n_neighbors)
         b_penalty = half_mean(behind[0])
         scores, forward = _best_by_csls(A, B, ahead, behind, search)
         _, backward = _best_by_csls(B, A, behind, ahead, search)

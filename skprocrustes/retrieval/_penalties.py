@@ -6,7 +6,7 @@ from typing import Any, Literal, Protocol
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from .._utils.validation import check_integer
+from .._utils.validation import check_integer, check_number
 
 MetricName = Literal["csls", "cosine", "inverted_softmax"]
 BOUND_STEP = 24  # a bound from one query in so many is cheap, and still rules most candidates out
@@ -95,7 +95,8 @@ class CSLS(BaseEstimator):
         ndarray of shape (n_candidates,)
             The penalties.
         """
-        return half_mean(search.top_k(candidates, queries, self.size())[0])
+        self._check_parameters()
+        return half_mean(search.top_k(candidates, queries, self.n_neighbors)[0])
 
     def penalty_bound(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
         """Return the penalty against some of the queries, which cannot be larger.
@@ -110,19 +111,12 @@ class CSLS(BaseEstimator):
         ndarray of shape (n_candidates,)
             The penalties.
         """
-        step = max(1, min(BOUND_STEP, len(queries) // self.size()))
+        self._check_parameters()
+        step = max(1, min(BOUND_STEP, len(queries) // self.n_neighbors))
         return self.penalty(candidates, queries[::step], search)
 
-    def size(self) -> int:
-        """Check ``n_neighbors``.
-
-        Returns
-        -------
-        int
-            Its value.
-        """
+    def _check_parameters(self) -> None:
         check_integer(self.n_neighbors, "n_neighbors", 1)
-        return self.n_neighbors
 
 
 class InvertedSoftmax(BaseEstimator):
@@ -157,6 +151,9 @@ class InvertedSoftmax(BaseEstimator):
             The penalties.
         """
         return search.log_sum_exp(candidates, queries, self.beta)
+
+    def _check_parameters(self) -> None:
+        check_number(self.beta, "beta", 1e-6)
 
 
 METRICS: dict[str, Callable] = {"csls": CSLS, "cosine": Cosine, "inverted_softmax": InvertedSoftmax}

@@ -1,10 +1,10 @@
 """Rank one vocabulary for queries from another, under a metric."""
 
-import threading
 from typing import Any
 
 import numpy as np
 
+from .._utils.forks import ForkSafeLock
 from .._utils.parameters import make_part
 from ._penalties import CSLS, METRICS, half_mean, penalties
 
@@ -37,7 +37,7 @@ class Ranker:
         self._penalty = np.zeros(len(candidates), np.float32)
         self._rivals = np.full((len(candidates), min(N_RIVALS, len(queries))), -1)
         self._rival_cosines = np.zeros(self._rivals.shape, np.float32)
-        self._lock = threading.Lock()
+        self._lock = ForkSafeLock()
         if lazy:
             self._penalty[:] = metric.penalty_bound(candidates, queries, search)
         else:
@@ -81,7 +81,7 @@ class Ranker:
         if not len(rows):
             return
         if type(self.metric) is CSLS:  # its search finds the rivals too
-            k = self.metric.size()
+            k = self.metric.n_neighbors
             self._penalty[rows] = half_mean(self._search_back(rows, max(k, N_RIVALS))[:, :k])
         else:
             self._penalty[rows] = penalties(

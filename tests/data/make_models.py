@@ -20,8 +20,9 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import Normalizer, StandardScaler
 
 import skprocrustes as skp
-from skprocrustes._persistence._classes import current_format
+from skprocrustes._persistence._migrations import current_format
 from skprocrustes.datasets import make_aligned_spaces
+from skprocrustes.induction import SpellingSeedFinder
 from skprocrustes.parallel import TransferTranslator, WordAssociationLearner
 from skprocrustes.retrieval import CSLS, Cosine, InvertedSoftmax
 from skprocrustes.search import ClusterSearch, ExactSearch, NNDescentSearch
@@ -132,6 +133,8 @@ def fit_models():
             [("transform", [["le journal du serveur"]])],
         ),
         "change": (skp.MeaningChangeDetector().fit(X, Y), [("most_changed", [3])]),
+        "adaptive": (skp.AdaptiveAligner().fit(X, Y), mapping),
+        "finder": (SpellingSeedFinder("numerals"), [("get_params", [])]),
         "cluster": (ClusterSearch(n_jobs=1), [("top_k", [rows, rows, 2])]),
         "nndescent": (NNDescentSearch(n_neighbors=7), [("get_params", [])]),  # slow to compile
         "em": (WordAssociationLearner().fit(FRENCH, ENGLISH), associating),

@@ -6,7 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal, assert_equal
 from scipy.linalg import orthogonal_procrustes
 from sklearn import config_context
-from sklearn.base import BaseEstimator, TransformerMixin, clone
+from sklearn.base import clone
 from sklearn.decomposition import PCA
 from sklearn.model_selection import GridSearchCV, cross_val_score
 from sklearn.pipeline import make_pipeline
@@ -161,25 +161,6 @@ def test_model_selection(toy):
         assert pipeline.fit_transform(*data).columns[0] == "aligned0"
 
 
-class Counting(TransformerMixin, BaseEstimator):
-    n_fits = 0
-
-    def fit(self, X, y=None):
-        Counting.n_fits += 1
-        return self
-
-    def transform(self, X):
-        return X
-
-
-def test_a_grid_search_fits_the_preprocessor_once_for_each_space(toy):
-    model = Inducer(toy.source, toy.target, preprocessor=Counting(), max_iter=0)
-    GridSearchCV(model, {"metric": ["cosine", "csls"]}, cv=2).fit(
-        toy.words[:99], toy.translations[:99]
-    )
-    assert Counting.n_fits == 2
-
-
 def test_a_users_own_metric_is_used(toy):
     class Veto:
         def penalty(self, candidates, queries, search):
@@ -194,6 +175,7 @@ def test_paired_vectors_need_no_spaces(toy):
     model = Inducer().fit(X[:400], Y[:400])
     assert (model.predict(X[:400]) == np.arange(400)).mean() > 0.97
     assert model.score(X[400:], Y[400:]) > 0.97
+    assert model.score(Y[400:], X[400:], source="target", target="source") > 0.97
     assert model.score(X[400:402], Y[400:402][::-1]) == 0
 
 

@@ -6,8 +6,8 @@ from sklearn.preprocessing import normalize
 
 from skprocrustes import BootstrapDictionaryInducer as Inducer
 from skprocrustes import ContrastiveRefiner
+from skprocrustes._aligners.contrastive import infonce_gradients
 from skprocrustes.datasets import make_aligned_spaces
-from skprocrustes.induction._refiner import infonce_gradients
 
 
 def test_the_gradient_is_that_of_the_two_way_loss():

@@ -53,7 +53,7 @@ def test_the_warm_up_rescues_a_seed_that_the_paper_cannot(demo):
     test = demo.test_words, demo.test_translations
     seed = demo.train_words[:15], [listed[0] for listed in demo.train_translations[:15]]
     settings = {"seed": None, "max_rank": 4000, "max_iter": 3}
-    with pytest.warns(ConvergenceWarning, match="does not seem to have taken.*larger dictionary"):
+    with pytest.warns(ConvergenceWarning, match="alignment failed.*larger dictionary"):
         assert (
             Inducer.from_paper(demo.source, demo.target, **settings).fit(*seed).score(*test) < 0.1
         )
@@ -61,7 +61,7 @@ def test_the_warm_up_rescues_a_seed_that_the_paper_cannot(demo):
 
 
 def test_a_strong_seed_skips_the_warm_up(toy, monkeypatch):
-    monkeypatch.delattr(StochasticSchedule, "_stages")
+    monkeypatch.setattr(StochasticSchedule, "warm_up", lambda *_: pytest.fail("warmed up"))
     assert (
         Inducer(toy.source, toy.target).fit(toy.lexicon[:99, :2]).score(toy.lexicon[:, :2]) > 0.95
     )
@@ -98,6 +98,6 @@ def test_hard_real_pairs_need_no_dictionary(real, language, seed, least):
 
 
 def test_identical_strings_come_from_the_whole_vocabularies(toy, monkeypatch):
-    monkeypatch.setattr("skprocrustes.induction._fitting.WORKING_WORDS", 100)
+    monkeypatch.setattr("skprocrustes.induction._given.WORKING_WORDS", 100)
     spaces = renamed(toy, toy.words[:300])
     assert len(Inducer.from_paper(*spaces, max_rank=100, max_iter=0).fit().dictionary_) == 300

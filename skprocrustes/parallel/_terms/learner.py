@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import pairwise
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 from sklearn.base import BaseEstimator
@@ -48,8 +48,8 @@ class WordAssociationLearner(TextPairEstimator):
         Turns a sentence into a list of tokens, such as lemmas; or one for each language. ``None``
         is :func:`tokenize`. Tokens are matched without regard to case, which only titles use.
     dictionary : dictionary, default=None
-        Known pairs of single words, which are favoured where they meet. Any of the shapes that
-        :func:`merge_dictionaries` takes.
+        Known pairs of single words, which are favoured where they meet. Any of the
+        :ref:`forms <dictionary_forms>`.
     min_score : float, default=0.02
         The cut-off for ``associations_``. The default keeps nearly every linked pair, since recall
         counts for more than precision in seeding. For a list to read, try 5 with ``"em"`` and 50
@@ -68,6 +68,12 @@ class WordAssociationLearner(TextPairEstimator):
         sentence pairs in which they are linked), ``source_example`` and ``target_example``.
     titles_ : structured ndarray
         Capitalised names of several words, with their case. The fields are the same.
+    words_ : tuple of two lists of str
+        The words of each language, in lower case.
+    link_model_ : dict
+        What :meth:`align` links by. ``table`` is a sparse matrix over ``words_``: expected links,
+        or log-likelihood ratios with ``"moore"``. ``"em"`` adds, for each direction, the words'
+        ``scales`` from links to probabilities, their weights of staying ``empty``, and ``jumps``.
     n_skipped_ : int
         The number of empty or over-long sentence pairs.
 
@@ -85,7 +91,7 @@ class WordAssociationLearner(TextPairEstimator):
 
     def __init__(
         self,
-        method: str = "em",
+        method: Literal["em", "moore"] = "em",
         *,
         analyzer: Any = None,
         dictionary: Any = None,
@@ -121,7 +127,7 @@ class WordAssociationLearner(TextPairEstimator):
         prior = [(fold(a), fold(b), 1.0) for a, b, _ in entries(self.dictionary, "dictionary")]
         sentences = check_pairs(X, y)
         corpus, self.n_skipped_ = training_corpus(*sentences, self.analyzer, self.max_length)
-        self._words = corpus.source.words, corpus.target.words
+        self.words_ = corpus.source.words, corpus.target.words
 
         known = pair_table(corpus, prior)
         table, partners = count_pairs(corpus, known)
@@ -132,15 +138,16 @@ class WordAssociationLearner(TextPairEstimator):
             )
             if self.compounds
         ]
-        self._model: BestPartnerModel | em.TwoWayModel
+        model: BestPartnerModel | em.TwoWayModel
         if self.method == "em":
             del partners  # the arrays with an item for each token are what fills the memory
-            self._model, partners, strength = em.train(corpus, table, known)
+            model, partners, strength = em.train(corpus, table, known)
             links = for_titles = em.confident(partners, strength)
         else:
-            self._model = BestPartnerModel(table)
-            links = self._model.link(corpus)
+            model = BestPartnerModel(table)
+            links = model.link(corpus)
             for_titles, partners = with_best_partners(corpus, links, partners), links
+        self.link_model_ = dict(vars(model))
         self.titles_ = title_table(corpus, for_titles, self.max_titles, sentences)
 
         if self.compounds:
@@ -153,7 +160,7 @@ class WordAssociationLearner(TextPairEstimator):
                 rescored = BestPartnerModel(count_pairs(corpus, pair_table(corpus, prior))[0])
                 partners = rescored.link(corpus)
             strength = (partners.forward != NO_LINK) * np.uint8(CERTAIN)
-        tally = tally_links(corpus, partners.forward, strength, len(self._words[0]))
+        tally = tally_links(corpus, partners.forward, strength, len(self.words_[0]))
         scores = (link_scores if self.method == "em" else ratio_scores)(corpus, tally)
         self.associations_ = association_table(corpus, tally, scores, self.min_score, sentences)
         return self
@@ -203,10 +210,12 @@ class WordAssociationLearner(TextPairEstimator):
         if isinstance(source, str) and isinstance(target, str):
             return self.align([source], [target])[0]
         sentences = check_pairs(source, target)
-        corpus = encode(sentences, splitters(self.analyzer), self.max_length, self._words)
+        corpus = encode(sentences, splitters(self.analyzer), self.max_length, self.words_)
+        kind = em.TwoWayModel if "jumps" in self.link_model_ else BestPartnerModel
+        model = kind(**self.link_model_)
         ahead, behind = (
             [partners[start:stop].tolist() for start, stop in pairwise(side.starts.tolist())]
-            for side, partners in zip(corpus, self._model.link(corpus), strict=True)
+            for side, partners in zip(corpus, model.link(corpus), strict=True)
         )
         return [
             sorted(

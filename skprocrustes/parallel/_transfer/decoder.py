@@ -2,8 +2,9 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from dataclasses import dataclass
 from math import inf, log
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from ..._core.tokens import fold, is_capital, is_wordlike
 from .lexicon import Lexicon, Sense, Words, find_run, placeholders
@@ -24,22 +25,32 @@ class Option(NamedTuple):
     pieces: list[Piece]
 
 
+def transfer_tables(
+    patterns: list[Pattern], lexicon: Lexicon, spacing: Spacing, longest: int
+) -> dict[str, Any]:
+    """Return the fields of a decoder, as plain data."""
+    rules: dict[Words, tuple[float, dict[bool, Words]]] = {}
+    for pattern in patterns:  # commonest first
+        if pattern.source not in rules:
+            chance = pattern.share * pattern.n_seen / (pattern.n_seen + 1)
+            rules[pattern.source] = log(chance), pattern.forms
+    # A term's first sense, and the one for lower-case text if the first is a title.
+    senses = {
+        term: (tuple(listed[0]), next((tuple(s) for s in listed if s.origin != "titles"), None))
+        for term, listed in lexicon.items()
+    }
+    sizes = {"longest": longest, "longest_term": max([longest, *map(len, lexicon)])}
+    return {"rules": rules, "senses": senses, **spacing._asdict(), **sizes}
+
+
+@dataclass
 class Decoder:
-    def __init__(
-        self, patterns: list[Pattern], lexicon: Lexicon, spacing: Spacing, longest: int
-    ) -> None:
-        self.spacing, self.longest = spacing, longest
-        self.rules: dict[Words, tuple[float, dict[bool, Words]]] = {}
-        for pattern in patterns:  # commonest first
-            if pattern.source not in self.rules:
-                chance = pattern.share * pattern.n_seen / (pattern.n_seen + 1)
-                self.rules[pattern.source] = log(chance), pattern.forms
-        # A term's first sense, and the one for lower-case text if the first is a title.
-        self.senses = {
-            term: (senses[0], next((s for s in senses if s.origin != "titles"), None))
-            for term, senses in lexicon.items()
-        }
-        self.longest_term = max([longest, *map(len, lexicon)])
+    rules: dict[Words, tuple[float, dict[bool, Words]]]
+    senses: dict[Words, tuple]
+    closing: frozenset[str]
+    opening: frozenset[str]
+    longest: int
+    longest_term: int
 
     def translate(self, forms: list[str]) -> str:
         words = tuple(map(fold, forms))
@@ -50,15 +61,15 @@ class Decoder:
         pieces = _best_cover(options, len(words))
         if pieces and is_capital(forms[0]):
             pieces[0] = pieces[0]._replace(forms=capitalize(pieces[0].forms))
-        return self.spacing.join(pieces)
+        return Spacing(self.closing, self.opening).join(pieces)
 
     def _fixed_terms(self, forms: list[str], words: Words) -> list[Option | None]:
         """For each token, the approved term or else the title that covers it, longest first."""
         found = []
         for start, stop in _spans(len(words), self.longest_term):
-            sense, _ = self.senses.get(words[start:stop], (None, None))
-            if sense is None:
+            if words[start:stop] not in self.senses:
                 continue
+            sense = Sense(*self.senses[words[start:stop]][0])
             # A sentence's first capital proves nothing if the phrase runs on.
             runs_on = start == 0 and "".join(forms[stop : stop + 1]).strip().islower()
             is_title = sense.origin == "titles" and is_capital(forms[start]) and not runs_on
@@ -81,7 +92,7 @@ class Decoder:
                 written = _adapt(by_case, forms[start:stop])
                 yield Option(start, stop, score, [Piece(written, is_tight(forms, start))])
             elif sense := self.senses.get(term, (None, None))[1]:
-                yield _entry(sense, forms, start, stop, _ENTRY_SCORE)
+                yield _entry(Sense(*sense), forms, start, stop, _ENTRY_SCORE)
             elif len(term) == 1:
                 copy = Piece((" " + forms[start].strip(),), is_tight(forms, start))
                 yield Option(start, stop, _ENTRY_SCORE, [copy])

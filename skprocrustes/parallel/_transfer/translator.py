@@ -13,7 +13,7 @@ from ..._utils.validation import check_integer
 from .._alignment.corpus import check_pairs, check_strings, training_corpus
 from .._terms.dictionaries import merge_dictionaries
 from .._terms.learner import TextPairEstimator, WordAssociationLearner
-from .decoder import Decoder
+from .decoder import Decoder, transfer_tables
 from .lexicon import Words, read_lexicon
 from .patterns import learn_patterns
 from .writing import Spacing
@@ -32,7 +32,7 @@ class TransferTranslator(TextPairEstimator):
     Parameters
     ----------
     dictionary : dictionary, default=None
-        The result of :func:`merge_dictionaries`, or any of the shapes that it takes. A term's
+        The result of :func:`merge_dictionaries`, or any of the forms that it takes. A term's
         first translations are preferred. Pairs whose ``origin`` is ``"approved"`` are always used,
         and ``"titles"`` are translated whole. ``None`` learns associations and titles from the
         training text with :class:`WordAssociationLearner`.
@@ -53,6 +53,12 @@ class TransferTranslator(TextPairEstimator):
     patterns_ : structured ndarray
         The patterns that were kept, commonest first: ``source`` and ``target``, with ``[X]`` for a
         slot; ``count``; and ``score``, the target's share of the source's translations.
+    transfer_ : dict
+        What :meth:`predict` works from. ``rules`` gives a pattern's source words a log-probability
+        and its target as written, by whether the source has a capital. ``senses`` gives a term its
+        first translation, and the first that is no title, as ``(words, forms, origin)``. No space
+        goes before ``closing`` words or after ``opening`` ones. ``longest`` and ``longest_term``
+        are the most tokens in a pattern and in a term.
     n_skipped_ : int
         The number of empty or over-long training pairs.
 
@@ -112,7 +118,7 @@ class TransferTranslator(TextPairEstimator):
         lexicon = read_lexicon(dictionary, self.titles, splitters(self.analyzer))
         corpus, self.n_skipped_ = training_corpus(*sentences, self.analyzer, self.max_length)
         patterns = learn_patterns(corpus, lexicon, longest, self.min_count)
-        self._decoder = Decoder(patterns, lexicon, Spacing.learn(corpus.target), longest)
+        self.transfer_ = transfer_tables(patterns, lexicon, Spacing.learn(corpus.target), longest)
         rows = [
             (*map(_shown, pattern.example), pattern.share, pattern.n_seen) for pattern in patterns
         ]
@@ -133,8 +139,8 @@ class TransferTranslator(TextPairEstimator):
             The translations.
         """
         check_is_fitted(self)
-        split = splitters(self.analyzer)[0]
-        return np.array([self._decoder.translate(split(x)) for x in check_strings(X, "X")], object)
+        split, decoder = splitters(self.analyzer)[0], Decoder(**self.transfer_)
+        return np.array([decoder.translate(split(x)) for x in check_strings(X, "X")], object)
 
     def score(self, X: Iterable[str], y: Iterable[str]) -> float:
         """Compare translations with references, by the words and word pairs that they share.

@@ -1,0 +1,88 @@
+"""A linear score of named features, corrected by small networks."""
+
+from collections.abc import Callable
+from typing import TypedDict
+
+import numpy as np
+
+Features = dict[str, np.ndarray]  # by name, each of shape (n_lists, n_items)
+MOST_DEVIATIONS = 8  # a feature is cut off here, since a network extrapolates badly
+BATCH = 64  # lists in a step
+EPOCHS, FEWEST_STEPS = 10, 60  # more fit the examples' noise
+DECAY = 10  # the weights' penalty, against a loss that is summed over all examples
+RATE, FIRST_MOMENT, SECOND_MOMENT = 0.01, 0.9, 0.99  # Adam's, for runs of a few hundred steps
+LAYERS = "hidden", "bias", "output", "direct"
+
+
+class Network(TypedDict):
+    """`relu(z @ hidden + bias) @ output + z @ direct`, where `z = (features - mean) / spread`."""
+
+    features: list[str]
+    mean: np.ndarray
+    spread: np.ndarray
+    hidden: np.ndarray
+    bias: np.ndarray
+    output: np.ndarray
+    direct: np.ndarray
+
+
+class Scorer(TypedDict):
+    linear: dict[str, float]
+    networks: list[Network]  # their mean is added
+
+
+def score(scorer: Scorer, features: Features) -> np.ndarray:
+    # In double precision, the rounding that depends on the batch stays out of the result.
+    terms = [weight * features[name] for name, weight in scorer["linear"].items()]
+    total = np.add.reduce(terms, dtype=np.float64)
+    for network in scorer["networks"]:
+        table = np.stack([features[name] for name in network["features"]], -1, dtype=np.float64)
+        table = _standardised(table, network["mean"], network["spread"])
+        total = total + _forward(network, table)[0] / len(scorer["networks"])
+    return total
+
+
+def fit_network(
+    features: Features, start: np.ndarray, error: Callable, n_hidden: int, seed: int
+) -> Network:
+    """Learn a correction to the scores `start`, with Adam.
+
+    `error(scores, lists)` is the gradient of the loss on those lists by their scores.
+    """
+    random, table = np.random.RandomState(seed), np.stack(list(features.values()), axis=-1)
+    mean, spread = table.mean((0, 1), dtype="f8"), table.std((0, 1), dtype="f8") + 1e-4
+    table, width = _standardised(table, mean.astype("f4"), spread.astype("f4")), len(features)
+    hidden = random.normal(0, width**-0.5, (width, n_hidden)).astype(np.float32)
+    weights = [hidden, *(np.zeros(size, np.float32) for size in (n_hidden, n_hidden, width))]
+    layers = dict(zip(LAYERS, weights, strict=True))
+    network: Network = {"features": list(features), "mean": mean, "spread": spread} | layers  # type: ignore[assignment]
+    first, second = ([np.zeros_like(w) for w in weights] for _ in range(2))
+    n_steps = max(FEWEST_STEPS, EPOCHS * len(table) // BATCH)
+    for step in range(1, n_steps + 1):
+        batch = random.randint(len(table), size=BATCH)
+        correction, active = _forward(network, table[batch])
+        errors = error(start[batch] + correction, batch).ravel().astype(np.float32) / BATCH
+        rows, back = table[batch].reshape(-1, width), np.outer(errors, weights[2]) * (active > 0)
+        rate = (
+            RATE
+            * (1 - step / n_steps)
+            * (1 - SECOND_MOMENT**step) ** 0.5
+            / (1 - FIRST_MOMENT**step)
+        )
+        for i, gradient in enumerate([rows.T @ back, back.sum(0), errors @ active, errors @ rows]):
+            gradient = gradient + DECAY / len(table) * weights[i]
+            first[i] += (1 - FIRST_MOMENT) * (gradient - first[i])
+            second[i] += (1 - SECOND_MOMENT) * (gradient**2 - second[i])
+            weights[i] -= rate * first[i] / (np.sqrt(second[i]) + 1e-8)
+    return network
+
+
+def _standardised(table: np.ndarray, mean: np.ndarray, spread: np.ndarray) -> np.ndarray:
+    return ((table - mean) / spread).clip(-MOST_DEVIATIONS, MOST_DEVIATIONS)
+
+
+def _forward(network: Network, table: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    rows = table.reshape(-1, table.shape[-1])
+    active = np.maximum(rows @ network["hidden"] + network["bias"], 0)
+    scores = active @ network["output"] + rows @ network["direct"]
+    return scores.reshape(table.shape[:-1]), active

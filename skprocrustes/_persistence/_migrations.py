@@ -1,0 +1,150 @@
+"""Bring the records of an older file up to the current format, before any object is built.
+
+A migration takes the model's record, which leads to all others, and returns its successor. It
+imports no class and no constant, since those move on while old files do not.
+"""
+
+from collections.abc import Callable
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from ._document import Record, replace_records
+
+# Format 1 left these weights, and the order of the calibration's terms, to the source code.
+_RANKING = {
+    "score": 13.0,
+    "margin": 10.0,
+    "rank_gap": -0.5,
+    "rank_distance": -0.5,
+    "neighbours": 1.0,
+    "cognate": 6.0,
+    "shared_margin": 1.3,
+    "identical": 1.5,
+    "letters": 4.7,
+    "endings": 0.27,
+    "stems": 0.65,
+    "kin_score": 2.0,
+    "length_gap": -0.9,
+}
+_STANDING = "log_share", "log_odds", "is_first", "one"
+_OF_FIRST = {"margin": 10, "contrast": 10, "cognate": 5, "identical": 1, "rank": 1}  # scales
+_USUAL_RANK = 8  # was subtracted from the feature "rank"
+_GEOMETRY = {"score", "margin", "neighbours", "contrast"}
+_FREQUENCY = {"rank", "rank_gap", "rank_distance"}
+_SPELLING = set(_RANKING) - _GEOMETRY - _FREQUENCY
+# Private classes of format 1 whose fields become plain data.
+_DICTS = {"BestPartnerModel", "Blend", "LetterMap", "Moments", "Retriever", "Spacing"}
+_DICTS |= {"RerankerLore", "RerankerModel", "RerankerNetwork", "TransferDecoder", "TwoWayModel"}
+_RENAMED = {"_moments": "moments_", "_dtype": "dtype_", "_model": "link_model_"}
+
+
+def _from_format_1(model: Record) -> Record:
+    """Format 1 held every attribute of every object, under "state"."""
+
+    @cache
+    def convert(record: Record) -> Any:
+        name, state = record.name, replace_records(record.fields["state"], convert)
+        if name in _DICTS:
+            return state
+        if name == "Sense":
+            return state["words"], state["forms"], state["origin"]
+        fields = {"output": state.pop("_sklearn_output_config", None)}
+        if name in ("AffineMap", "ChainedMap"):
+            state = {key: value for key, value in state.items() if not key.endswith("_")}
+        state = {_RENAMED.get(key, key): value for key, value in state.items()}
+        for key, change in _CHANGES.items():
+            if key in state:
+                change(state)
+        public = {key: value for key, value in state.items() if not key.startswith("_")}
+        fields["learned"] = {key: public.pop(key) for key in list(public) if key.endswith("_")}
+        return Record(name, fields | {"parameters": public})
+
+    return convert(model)
+
+
+def _inducer(state: dict) -> None:
+    retriever, no_pairs = state["_retriever"], np.empty((0, 2), np.intp)
+    lore = retriever["reranker"].fields["learned"].pop("lore_") if retriever["reranker"] else {}
+    model = {key: retriever[key] for key in ("spaces", "maps", "metric", "search", "reranker")}
+    model |= {"names": state["_names"], "borrowing": list(retriever["blends"])}
+    model |= {"given": state["_given"], "is_paired": state["_is_paired"], "is_cased": True}
+    model |= {"pairs": lore.get("pairs", no_pairs), "trusted": lore.get("lexicon", no_pairs)}
+    del state["maps_"], state["support_weights_"]
+    state |= {"model_": _record("TranslationModel", model), "seed_finder_": None, "refiner_": None}
+
+
+def _reranker(state: dict) -> None:
+    lore = state["lore_"]  # its pairs go on to the inducer's model
+    evidence, features = [_record("GeometryEvidence", {})], set(_GEOMETRY)
+    if lore["frequency_matters"]:
+        evidence.append(_record("FrequencyEvidence", {}))
+        features |= _FREQUENCY
+    if lore["letters"]:
+        parameters = {"n_lookalikes": state["n_lookalikes"]}
+        evidence.append(_record("SpellingEvidence", parameters, letter_maps_=lore["letters"]))
+        features |= _SPELLING
+    state["evidence_"] = evidence
+    state["word_weights_"] = _weights(state.pop("word_model_"), features)
+    state["vector_weights_"] = _weights(state.pop("vector_model_"), _GEOMETRY)
+
+
+def _weights(model: dict, features: set[str]) -> dict:
+    networks = [
+        {"features": network["names"], "mean": network["mean"], "spread": network["spread"]}
+        | dict(zip(("hidden", "bias", "output", "direct"), network["weights"], strict=True))
+        for network in model["networks"]
+    ]
+    values = model["calibration"].tolist()
+    calibration = dict(zip(_STANDING, values, strict=False))
+    for (name, scale), value in zip(_OF_FIRST.items(), values[len(_STANDING) :], strict=True):
+        if name in features:
+            calibration[f"first {name}"] = scale * value
+    calibration["one"] -= _USUAL_RANK * calibration.get("first rank", 0)
+    linear = {name: weight for name, weight in _RANKING.items() if name in features}
+    return {
+        "ranking": {"linear": linear, "networks": networks},
+        "calibration": {"linear": calibration, "networks": []},
+    }
+
+
+def _learner(state: dict) -> None:
+    state["words_"] = tuple(_refolded(words, set(words)) for words in state["_words"])
+    for side in "source", "target":
+        column = state["associations_"][side]
+        column[:] = _refolded(column.tolist())
+
+
+def _translator(state: dict) -> None:
+    transfer = state["transfer_"] = state["_decoder"]
+    transfer |= transfer.pop("spacing")
+    for name in "rules", "senses":
+        table = transfer[name]
+        transfer[name] = {tuple(_refolded(term)): table[term] for term in table} | table
+
+
+def _refolded(words: Any, taken: set[str] | None = None) -> list[str]:
+    """Words are now folded without the extra dot of a Turkish İ, and with one apostrophe."""
+    folded = []
+    for word in words:
+        new = word.replace("i\u0307", "i").replace("ʼ", "'") if len(word) > 1 else word
+        folded.append(word if taken and new in taken else new)  # a vocabulary has no repeats
+        if taken:
+            taken.add(new)
+    return folded
+
+
+def _record(name: str, parameters: dict, **learned: Any) -> Record:
+    return Record(name, {"parameters": parameters, "learned": learned})
+
+
+# By the attribute that only a fitted object of that class had.
+_CHANGES = {"_retriever": _inducer, "lore_": _reranker, "_words": _learner, "_decoder": _translator}
+
+# Item i brings format i + 1 up to format i + 2.
+MIGRATIONS: list[Callable[[Record], Record]] = [_from_format_1]
+
+
+def current_format() -> int:
+    return len(MIGRATIONS) + 1

@@ -1,0 +1,1 @@
+"""Reorder each word's shortlist, and put a probability on every translation."""
