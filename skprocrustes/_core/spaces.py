@@ -2,7 +2,7 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
-from functools import cached_property, partial
+from functools import partial
 from itertools import islice, pairwise
 from typing import Any, Self
 
@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils import check_array
 
+from .._utils.forks import cached_property
 from .._utils.validation import FLOATS, as_list, check_finite_rows, check_same_length
 from .words import fold, fold_to_capitals, has_capitals, normalize
 

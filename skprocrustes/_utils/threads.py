@@ -14,7 +14,13 @@ import numpy as np
 from sklearn.utils import gen_batches
 from threadpoolctl import ThreadpoolController
 
-_lock = threading.Lock()
+from .forks import ForkSafeLock as ForkSafeLock
+from .forks import delay_forks, on_fork
+
+VALUES_IN_CACHE = 2**18  # a megabyte of float32, which a core's own cache holds
+FEWEST_ROWS = 256  # in a block; with fewer, the call costs more than the work
+
+_lock = delay_forks(threading.Lock(), innermost=True)
 _holders = 0
 _limiter: Any = None
 _limit_before = 1
@@ -63,14 +69,27 @@ def own_threads(n_jobs: int | None = None) -> Iterator[int]:
         if not _holders:
             _limit_before, _limiter = _blas_limit(), _blas().limit(limits=1)
         _holders += 1
+        _local.n_holds = getattr(_local, "n_holds", 0) + 1
     try:
         yield n_threads
     finally:
         _local.n_threads = outer
         with _lock:
             _holders -= 1
+            _local.n_holds -= 1
             if not _holders:
                 _limiter.restore_original_limits()
+
+
+def _forget_other_threads() -> None:
+    """In a forked child they are gone, and would never give BLAS its threads back."""
+    global _holders
+    before, _holders = _holders, getattr(_local, "n_holds", 0)
+    if before and not _holders:
+        _limiter.restore_original_limits()
+
+
+on_fork(_forget_other_threads)
 
 
 def thread_map(function: Callable, work: Iterable, n_jobs: int | None = None) -> list:
@@ -90,7 +109,8 @@ def thread_map(function: Callable, work: Iterable, n_jobs: int | None = None) ->
 
 def map_rows(function: Callable, rows: Any, out: np.ndarray | None = None) -> np.ndarray:
     """Apply a row-wise function block by block, so that temporaries stay in cache."""
-    blocks = list(gen_batches(len(rows), max(256, 2**18 // rows.shape[1]))) if len(rows) else []
+    size = max(FEWEST_ROWS, VALUES_IN_CACHE // rows.shape[1])
+    blocks = list(gen_batches(len(rows), size)) if len(rows) else []
     if out is None and len(blocks) <= 1:
         return function(rows)
     with own_threads():

@@ -1,9 +1,10 @@
 """Which path serves a search. All of them give the same result, so only time is at stake."""
 
 import re
-from importlib.util import find_spec
+from functools import cache
 from typing import Any
 
+from .._utils.imports import import_extra, importing
 from ._numpy_path import NumpyPath
 
 NUMPY = NumpyPath()
@@ -24,9 +25,7 @@ def choose_path(n_queries: int, n_candidates: int, width: int, k: int, reused: b
     _pairs_searched += n_pairs
     if _pairs_searched < WORTH_COMPILING:
         return NUMPY
-    from ._compiled_paths import compiled_paths
-
-    paths = compiled_paths()
+    paths = _load_kernels()
     # Packing a row costs about as much as multiplying it by twice `width` others.
     repays_packing = reused or min(n_queries, n_candidates) > 2 * width
     return (
@@ -34,14 +33,19 @@ def choose_path(n_queries: int, n_candidates: int, width: int, k: int, reused: b
     )
 
 
+@cache
+def _load_kernels() -> dict[str, Any]:
+    with importing:
+        from ._compiled_paths import compiled_paths
+
+        return compiled_paths()
+
+
 def device_path(device: Any) -> Any:
     if not (isinstance(device, str) and re.fullmatch(r"cuda(:\d+)?", device)):
         raise ValueError(f'device must be "cpu", "cuda" or "cuda:<number>", got {device!r}.')
-    if not find_spec("torch"):
-        raise ValueError(
-            f"device={device!r} needs PyTorch with CUDA: install the extra [gpu], "
-            'or use device="cpu".'
-        )
-    from ._torch_path import cuda_path
+    import_extra("torch", "gpu", f"device={device!r}", ' Or use device="cpu".')
+    with importing:
+        from ._torch_path import cuda_path
 
-    return cuda_path(device)
+        return cuda_path(device)

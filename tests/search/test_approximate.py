@@ -1,11 +1,15 @@
+import multiprocessing
 import pickle
+import sys
+import time
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_equal
 
 from skprocrustes import BootstrapDictionaryInducer
-from skprocrustes.search import ExactSearch, NNDescentSearch
+from skprocrustes.search import ExactSearch, NNDescentSearch, _approximate
 
 
 def recall(found, expected):
@@ -49,3 +53,39 @@ def test_every_metric_translates(toy, metric):
         toy.source, toy.target, search="nndescent", metric=metric, max_iter=0
     )
     assert model.fit(toy.lexicon[:200, :2]).score(toy.lexicon[200:, :2]) > 0.95
+
+
+def test_threads_never_enter_pynndescent_together(toy, monkeypatch):
+    inside, seen = [], []
+
+    class Index:
+        def __init__(self, *_, **__):
+            self.query(X, 1, 0)
+
+        def query(self, queries, k, epsilon):
+            inside.append(self)
+            time.sleep(0.005)
+            seen.append(len(inside))
+            inside.remove(self)
+            return np.zeros((len(queries), k), int), None
+
+    X = toy.source.vectors
+    monkeypatch.setattr(_approximate, "_index_class", lambda: Index)
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(lambda _: NNDescentSearch().top_k(X, X, 1), range(4)))
+    assert seen == [1] * 8
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="forks after OpenMP has started")
+@pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
+def test_a_forked_child_can_search(toy):
+    search, X = NNDescentSearch(), toy.source.vectors
+    prepared = search.prepare(X)
+    expected = search.top_k(X[:20], prepared, 1)
+    child = multiprocessing.get_context("fork").Process(
+        target=lambda: assert_equal(search.top_k(X[:20], prepared, 1), expected)
+    )
+    child.start()
+    child.join(20)
+    child.kill()
+    assert child.exitcode == 0
