@@ -12,6 +12,9 @@ from ._blocks import cut, load_block
 
 Neighbours = tuple[np.ndarray, np.ndarray]
 
+SUMMED_AT_ONCE = 1024  # rows of each side, whose product stays in cache
+SMALLEST_BETA = 1e-6  # the result is divided by beta, which would magnify float32's rounding
+
 
 class Prepared:
     """Candidates that keep what a search derives from them, from one call to the next."""
@@ -44,9 +47,17 @@ class BaseSearch(BaseEstimator):
     n_jobs: int | None
 
     def prepare(self, candidates: ArrayLike) -> Prepared:
-        """Return a stand-in for ``candidates`` that makes repeated :meth:`top_k` calls faster.
+        """Wrap candidates so that repeated :meth:`top_k` calls on them are faster.
 
-        It refers to the array, which must not change while the stand-in is in use.
+        Parameters
+        ----------
+        candidates : array-like of shape (n_candidates, n_dimensions)
+            The vectors to search. They are not copied, and must not change afterwards.
+
+        Returns
+        -------
+        object
+            What to pass as ``candidates``.
         """
         return Prepared(_check_matrix(candidates, "candidates"))
 
@@ -87,27 +98,59 @@ class BaseSearch(BaseEstimator):
     ) -> tuple[Neighbours, Neighbours]:
         """Search in both directions in one pass.
 
-        Returns ``top_k(queries, candidates, k, penalty)`` and
-        ``top_k(candidates, queries, k, query_penalty)``.
+        Parameters
+        ----------
+        queries : array-like of shape (n_queries, n_dimensions)
+            The vectors of one side.
+        candidates : array-like of shape (n_candidates, n_dimensions)
+            The vectors of the other, or the result of :meth:`prepare`.
+        k : int
+            The number of neighbours; all of a side if it has fewer rows.
+        penalty : array-like of shape (n_candidates,), optional
+            What each candidate's score is lowered by, as a query's neighbour.
+        query_penalty : array-like of shape (n_queries,), optional
+            What each query's score is lowered by, as a candidate's neighbour.
+
+        Returns
+        -------
+        forward : tuple of two ndarrays of shape (n_queries, k)
+            The result of ``top_k(queries, candidates, k, penalty)``.
+        backward : tuple of two ndarrays of shape (n_candidates, k)
+            The result of ``top_k(candidates, queries, k, query_penalty)``.
         """
         return self._search(_check_request(queries, candidates, k, penalty, query_penalty, True))
 
     def log_sum_exp(self, queries: ArrayLike, candidates: ArrayLike, beta: float) -> np.ndarray:
-        """Return ``log(sum(exp(beta * queries @ candidates.T), axis=1)) / beta``."""
-        check_number(beta, "beta", 1e-6)
+        """Compute each query's soft maximum of its inner products with all candidates.
+
+        Parameters
+        ----------
+        queries : array-like of shape (n_queries, n_dimensions)
+            The vectors to compute it for.
+        candidates : array-like of shape (n_candidates, n_dimensions)
+            The vectors to sum over.
+        beta : float
+            The inverse temperature.
+
+        Returns
+        -------
+        ndarray of shape (n_queries,)
+            ``log(sum(exp(beta * queries @ candidates.T), axis=1)) / beta``, in float32.
+        """
+        check_number(beta, "beta", SMALLEST_BETA)
         queries, candidates = _check_sides(queries, candidates)
 
         def reduce(rows: slice) -> np.ndarray:
             scaled = load_block(queries, rows, "queries").vectors * np.float32(beta)
             total = np.full(len(scaled), -np.inf)
-            for columns in cut(len(candidates), 1024):
+            for columns in cut(len(candidates), SUMMED_AT_ONCE):
                 terms = scaled @ load_block(candidates, columns, "candidates").vectors.T
                 peak = terms.max(axis=1)
                 terms -= peak[:, None]
                 total = np.logaddexp(total, peak + np.log(np.exp(terms, out=terms).sum(axis=1)))
             return total / beta
 
-        totals = thread_map(reduce, cut(len(queries), 1024), self.n_jobs)
+        totals = thread_map(reduce, cut(len(queries), SUMMED_AT_ONCE), self.n_jobs)
         return np.concatenate([np.empty(0), *totals], dtype=np.float32)
 
     def _search(self, request: Request) -> Any:

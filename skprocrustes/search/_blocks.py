@@ -8,6 +8,11 @@ import numpy as np
 
 LANES = 16  # partial sums of an exact score
 ROUNDING = 2.0**-24  # float32's relative rounding error
+# The screens' error bounds are relative, and would underflow for tiny rows. With these floors the
+# product of two rows' bounds stays a normal float32, and covers the rounding of subnormal scores.
+SMALLEST_NORM = 2.0**-50
+SMALLEST_SCALE = 2.0**-62
+ROW_MULTIPLE = 64  # the widest panel, so that only a side's last block is padded
 
 
 class Block(NamedTuple):
@@ -15,15 +20,15 @@ class Block(NamedTuple):
 
     start: int
     vectors: np.ndarray
-    norms: np.ndarray
+    norms: np.ndarray  # 0 only for a row of zeros
     packed: Any = None
 
 
-class Tally(NamedTuple):
+class TopK(NamedTuple):
     """What a search keeps for the rows of one block."""
 
     keys: np.ndarray  # each row's best neighbours so far, worst first; no columns if unwanted
-    penalty: np.ndarray  # what each row pays when it is somebody's neighbour
+    penalty: np.ndarray  # what each row's score is lowered by, as a neighbour of the other side
 
 
 def load_block(matrix: np.ndarray, rows: slice, name: str) -> Block:
@@ -33,6 +38,8 @@ def load_block(matrix: np.ndarray, rows: slice, name: str) -> Block:
     if not np.isfinite(norms).all():
         row = rows.start + np.isfinite(norms).argmin()
         raise ValueError(f"{name} has NaN, infinity or a value too large for float32 in row {row}.")
+    tiny = norms < SMALLEST_NORM
+    norms[tiny] = SMALLEST_NORM * vectors[tiny].any(axis=1)
     if vectors.shape[1] < LANES:
         vectors = np.pad(vectors, ((0, 0), (0, LANES - vectors.shape[1])))
     vectors = vectors.view()
@@ -40,10 +47,10 @@ def load_block(matrix: np.ndarray, rows: slice, name: str) -> Block:
     return Block(rows.start, vectors, norms)
 
 
-def cut(n_rows: int, largest: int, n_parts: int = 1) -> list[slice]:
-    """Cut rows into even blocks of at most about `largest`, a multiple of `n_parts` in number."""
-    n_blocks = max(1, -(-n_rows // (largest * n_parts))) * n_parts
-    size = max(1, -(-n_rows // (64 * n_blocks))) * 64
+def cut(n_rows: int, largest: int, n_shares: int = 1) -> list[slice]:
+    """Cut rows into even blocks of at most about `largest`, a multiple of `n_shares` in number."""
+    n_blocks = max(1, -(-n_rows // (largest * n_shares))) * n_shares
+    size = max(1, -(-n_rows // (ROW_MULTIPLE * n_blocks))) * ROW_MULTIPLE
     return [slice(start, min(start + size, n_rows)) for start in range(0, n_rows, size)]
 
 

@@ -60,10 +60,10 @@ class ClusterSearch(BaseSearch):
 
 
 def _search_block(search: ExactSearch, request: Request, rows: slice) -> tuple[Any, Any]:
-    part = request._replace(
+    block = request._replace(
         queries=request.queries[rows],
         penalty=request.penalty.copy(),  # joblib hands large arrays over read-only
         query_penalty=request.query_penalty[rows].copy(),
     )
-    ahead, (scores, indices) = search._search(part)
+    ahead, (scores, indices) = search._search(block)
     return encode(*ahead), encode(scores, indices + rows.start)

@@ -7,7 +7,7 @@ import numba
 import numpy as np
 from llvmlite import binding
 
-from ._blocks import Block, Tally, product_slack
+from ._blocks import Block, TopK, product_slack
 from ._kernels import quantise, sweep
 from ._tiles import ROWS, SHAPES
 
@@ -15,7 +15,7 @@ from ._tiles import ROWS, SHAPES
 class IntegerPath:
     """Screen with products of vectors rounded to 8 bits (AVX-512 VNNI) or 16 (AVX2)."""
 
-    query_rows, candidate_rows = 512, 16384
+    query_rows, candidate_rows = 512, 16384  # packed, the queries fit a core's own cache
 
     def __init__(self, dtype: str) -> None:
         self.dtype, self.panel = np.dtype(dtype), SHAPES[dtype].lanes * SHAPES[dtype].vectors
@@ -25,26 +25,27 @@ class IntegerPath:
         group, per_lane = ROWS if as_queries else self.panel, 4 // self.dtype.itemsize
         size = _round_up(n_rows, group)
         rounded = np.zeros((size, _round_up(width, per_lane)), self.dtype)
-        lift, scale = np.zeros(size, np.int32), np.zeros(size, np.float32)
+        margin, scale = np.zeros(size, np.int32), np.zeros(size, np.float32)
         levels = min(np.iinfo(self.dtype).max, int(np.sqrt(2**30 / width)))  # sums fit 32 bits
         # Only 8 bits are coarse enough for an outlier dimension to matter.
         spread = block.vectors @ _rotation(width) if per_lane == 4 else block.vectors
-        quantise(spread, levels, rounded, lift, scale)
+        quantise(spread, levels, rounded, margin, scale)
+        scale[:n_rows][block.norms == 0] = 0  # such a row's products are exact, and all tie
         if per_lane == 4:  # the instruction wants unsigned candidates, so they are raised by 128
             if as_queries:
-                lift -= 128 * rounded.sum(axis=1, dtype=np.int32)
+                margin -= 128 * rounded.sum(axis=1, dtype=np.int32)
             else:
                 rounded ^= -128
-        return block._replace(packed=(_interleave(rounded, group), lift, scale))
+        return block._replace(packed=(_interleave(rounded, group), margin, scale))
 
-    def sweep(self, queries: Block, candidates: Block, forward: Tally, backward: Tally) -> None:
+    def sweep(self, queries: Block, candidates: Block, forward: TopK, backward: TopK) -> None:
         sweep(_side(queries, forward), _side(candidates, backward), self.panel)
 
 
 class BlasPath:
     """Screen a BLAS product while it is still in cache."""
 
-    query_rows, candidate_rows = 1024, 1024
+    query_rows, candidate_rows = 1024, 1024  # their product stays in cache
     panel = SHAPES["float32"].lanes * SHAPES["float32"].vectors
 
     def pack(self, block: Block, as_queries: bool) -> Block:
@@ -53,7 +54,7 @@ class BlasPath:
         scale[:n_rows] = block.norms * (product_slack(width) if as_queries else 1)
         return block._replace(packed=(np.empty((0, 0), np.float32), np.empty(0, np.int32), scale))
 
-    def sweep(self, queries: Block, candidates: Block, forward: Tally, backward: Tally) -> None:
+    def sweep(self, queries: Block, candidates: Block, forward: TopK, backward: TopK) -> None:
         # The padding may hold anything: its penalty is infinite.
         product = np.empty((len(queries.packed[2]), len(candidates.packed[2])), np.float32)
         filled = product[: len(queries.vectors), : len(candidates.vectors)]
@@ -77,8 +78,8 @@ def compiled_paths() -> dict[str, Any]:
     return paths | {"blas": BlasPath()}
 
 
-def _side(block: Block, tally: Tally) -> tuple:
-    return block.start, block.vectors, *block.packed, *tally
+def _side(block: Block, top: TopK) -> tuple:
+    return block.start, block.vectors, *block.packed, *top
 
 
 def _round_up(number: int, multiple: int) -> int:

@@ -9,10 +9,10 @@ import numpy as np
 from .._utils.threads import count_threads, thread_map
 from . import _paths
 from ._base import BaseSearch, Neighbours, Prepared, Request
-from ._blocks import Block, Tally, claim_each, cut, load_block
+from ._blocks import Block, TopK, claim_each, cut, load_block
 from ._keys import NO_NEIGHBOUR, index_of, score_of
 
-WORTH_THREADS = 3 * 10**7  # multiplications
+WORTH_THREADS = 3 * 10**7  # multiplications that take about as long as starting threads
 
 
 class ExactSearch(BaseSearch):
@@ -77,16 +77,16 @@ class _Side:
         self.keys = np.full((len(matrix), k), NO_NEIGHBOUR)
         self.penalty = penalty
 
-    def cut(self, n_parts: int) -> list[slice]:
+    def cut(self, n_shares: int) -> list[slice]:
         largest = self.path.query_rows if self.is_queries else self.path.candidate_rows
-        return cut(len(self.matrix), largest, 1 if self.prepared else n_parts)
+        return cut(len(self.matrix), largest, 1 if self.prepared else n_shares)
 
-    def load(self, rows: slice) -> tuple[Block, Tally]:
+    def load(self, rows: slice) -> tuple[Block, TopK]:
         kept = self.prepared.derived if self.prepared else {}
         key = self.path, rows.start
         if key not in kept:
             kept[key] = self.path.pack(load_block(self.matrix, rows, self.name), self.is_queries)
-        return kept[key], Tally(self.keys[rows], self.penalty[rows])
+        return kept[key], TopK(self.keys[rows], self.penalty[rows])
 
     def neighbours(self) -> Neighbours:
         best_first = self.keys[:, ::-1]
@@ -98,18 +98,18 @@ def _sweep_all(path: Any, queries: _Side, candidates: _Side, n_threads: int) -> 
     held, streamed = sorted([candidates, queries], key=lambda side: len(side.matrix))
     # Threads that update the held side's neighbours take turns, so give them blocks to spare.
     contended = n_threads > 1 and held.keys.size > 0
-    parts = thread_map(held.load, held.cut(n_threads * (1 + contended)), n_threads)
-    locks = [threading.Lock() for _ in parts]
+    blocks = thread_map(held.load, held.cut(n_threads * (1 + contended)), n_threads)
+    locks = [threading.Lock() for _ in blocks]
 
     def pass_over(rows: slice) -> None:
-        block, tally = streamed.load(rows)
-        turns = claim_each(locks if contended else [threading.Lock() for _ in parts])
+        block, top = streamed.load(rows)
+        turns = claim_each(locks if contended else [threading.Lock() for _ in blocks])
         with closing(turns):
             for position in turns:
-                other, other_tally = parts[position]
+                other, other_top = blocks[position]
                 if streamed.is_queries:
-                    path.sweep(block, other, tally, other_tally)
+                    path.sweep(block, other, top, other_top)
                 else:
-                    path.sweep(other, block, other_tally, tally)
+                    path.sweep(other, block, other_top, top)
 
     thread_map(pass_over, streamed.cut(n_threads), n_threads)

@@ -4,7 +4,7 @@ import numpy as np
 
 from .._utils.compiling import jit
 from . import _keys
-from ._blocks import ROUNDING
+from ._blocks import ROUNDING, SMALLEST_SCALE
 from ._keys import LAST_INDEX
 from ._tiles import ROWS, exact_product, lowest_bit, screen_tile
 
@@ -12,20 +12,21 @@ encode = jit(_keys.encode)
 score_of = jit(_keys.score_of)
 
 QUEUE = 48  # survivors are rescored in batches, so that their memory reads overlap
+ERROR_ALLOWANCE = 1.03  # over the mean rounding error, so that most rows need no wider margin
 
 
 @jit(fastmath={"reassoc", "contract", "nnan", "nsz"}, error_model="numpy")
 def quantise(
-    vectors: np.ndarray, levels: int, rounded: np.ndarray, lift: np.ndarray, scale: np.ndarray
+    vectors: np.ndarray, levels: int, rounded: np.ndarray, margin: np.ndarray, scale: np.ndarray
 ) -> None:
     """Round each row to integers within `levels`, and bound what that does to a product.
 
     In units of its own scale, let a row have length N and rounding error E. By Cauchy-Schwarz
     the product of two rows moves by at most E N' + E' N + E E'. Nearly every E is close to
-    one typical value, which splits that bound into one term for each row: its lift.
+    one typical value, which splits that bound into one term for each row: its margin.
     """
     width = vectors.shape[1]
-    typical_error, longest = 1.03 * np.sqrt(width / 12), levels * np.sqrt(width)
+    typical_error, longest = ERROR_ALLOWANCE * np.sqrt(width / 12), levels * np.sqrt(width)
     float_error = (width + 8) * (np.sqrt(width) + 1) * ROUNDING  # of rotating and rescoring
     bits = vectors.view(np.int32)
     for i in range(len(vectors)):
@@ -33,8 +34,8 @@ def quantise(
         for t in range(width):  # magnitudes order as their bits do, and this vectorises
             largest = max(largest, np.int32(bits[i, t] & 0x7FFFFFFF))
         peak = np.int32(largest).view(np.float32)
-        scale[i] = max(peak / levels, 1e-37) if peak else 0
-        inverse = np.float32(1 / scale[i] if peak else 0)
+        scale[i] = max(peak / levels, SMALLEST_SCALE)
+        inverse = np.float32(1 / scale[i])
         length = error = np.float32(0)
         for t in range(width):
             value = vectors[i, t] * inverse
@@ -43,46 +44,50 @@ def quantise(
             length += value * value
             error += (value - nearest) * (value - nearest)
         excess = max(np.sqrt(error) - typical_error, 0)
-        lift[i] = 1 + np.ceil(
+        margin[i] = 1 + np.ceil(
             typical_error * np.sqrt(length) + excess * longest + error / 2 + float_error * length
         )
 
 
 @jit
-def _bar(worst: int, next_index: int) -> np.float32:
+def _threshold(worst: int, next_index: int) -> np.float32:
     """The score to exceed. A tie is enough while lower indices than the worst's are to come."""
     return score_of(worst - (LAST_INDEX - next_index))
 
 
 @jit
 def _open_side(keys: np.ndarray, penalty: np.ndarray, size: int, first_index: int) -> tuple:
-    """Pad the penalties and bars with infinity, which no bound passes."""
-    padded, bar = np.empty(size, np.float32), np.empty(size, np.float32)
+    """Pad the penalties and thresholds with infinity, which no bound passes."""
+    padded, threshold = np.empty(size, np.float32), np.empty(size, np.float32)
     for i in range(size):
         padded[i] = penalty[i] if i < len(keys) else np.inf
-        bar[i] = _bar(keys[i, 0], first_index) if i < len(keys) and keys.size else np.inf
-    return padded, bar
+        threshold[i] = (
+            _threshold(keys[i, 0], first_index) if i < len(keys) and keys.size else np.inf
+        )
+    return padded, threshold
 
 
 @jit(inline="always")
-def _offer(keys: np.ndarray, bar: np.ndarray, row: int, score: np.float32, index: int) -> None:
-    if score > bar[row]:
+def _offer(
+    keys: np.ndarray, threshold: np.ndarray, row: int, score: np.float32, index: int
+) -> None:
+    if score > threshold[row]:
         key, last = encode(score, index), keys.shape[1] - 1
         for place in range(last):  # a sorted insertion without a branch to mispredict
             keys[row, place] = min(max(keys[row, place], key), keys[row, place + 1])
         keys[row, last] = max(keys[row, last], key)
-        bar[row] = _bar(keys[row, 0], index)
+        threshold[row] = _threshold(keys[row, 0], index)
 
 
 @jit
 def sweep(queries: tuple, candidates: tuple, panel: int) -> None:
     """Update both sides' best neighbours. One panel stays in cache while all queries pass it."""
-    q_start, q_vectors, q_numbers, q_lift, q_scale, q_keys, q_penalty = queries
-    c_start, c_vectors, c_numbers, c_lift, c_scale, c_keys, c_penalty = candidates
-    q_padded, q_bar = _open_side(q_keys, q_penalty, len(q_scale), c_start)
-    c_padded, c_bar = _open_side(c_keys, c_penalty, len(c_scale), q_start)
-    rows = q_numbers, q_lift, q_scale, q_padded, q_bar
-    columns = c_numbers, c_lift, c_scale, c_padded, c_bar
+    q_start, q_vectors, q_numbers, q_margin, q_scale, q_keys, q_penalty = queries
+    c_start, c_vectors, c_numbers, c_margin, c_scale, c_keys, c_penalty = candidates
+    q_padded, q_threshold = _open_side(q_keys, q_penalty, len(q_scale), c_start)
+    c_padded, c_threshold = _open_side(c_keys, c_penalty, len(c_scale), q_start)
+    rows = q_numbers, q_margin, q_scale, q_padded, q_threshold
+    columns = c_numbers, c_margin, c_scale, c_padded, c_threshold
     masks = np.empty(ROWS, np.int64)
     queue = np.empty((QUEUE + ROWS * panel, 2), np.uint32)
     products = np.empty(len(queue), np.float32)
@@ -103,6 +108,6 @@ def sweep(queries: tuple, candidates: tuple, panel: int) -> None:
                 products[s] = exact_product(q_vectors, queue[s, 0], c_vectors, queue[s, 1])
             for s in range(n_queued):
                 i, j = queue[s, 0], queue[s, 1]
-                _offer(q_keys, q_bar, i, products[s] - c_padded[j], c_start + j)
-                _offer(c_keys, c_bar, j, products[s] - q_padded[i], q_start + i)
+                _offer(q_keys, q_threshold, i, products[s] - c_padded[j], c_start + j)
+                _offer(c_keys, c_threshold, j, products[s] - q_padded[i], q_start + i)
             n_queued = 0

@@ -15,7 +15,7 @@ from numba.core import cgutils
 from ._blocks import LANES
 
 intrinsic: Any = extending.intrinsic  # callers do not pass the first argument
-ROWS = 6
+ROWS = 6  # queries in a tile; see Shape
 I32, I64, F32 = ir.IntType(32), ir.IntType(64), ir.FloatType()
 
 
@@ -78,16 +78,18 @@ SHAPES = {
 
 
 def _integer_bounds(emit: _Emitter, shape: Any, rows: Any, columns: Any, i: Any, j: Any) -> Any:
-    """Multiply packed rows. The sums start from the lifts, which cover the rounding."""
+    """Multiply packed rows. The sums start from the margins, which cover the rounding."""
     b, vectors = emit.builder, range(shape.vectors)
     steps = b.extract_value(rows.numbers.shape, 1)
     row_data = b.gep(b.bitcast(rows.numbers.data, I32.as_pointer()), [b.mul(i, steps)])
     column_data = b.gep(b.bitcast(columns.numbers.data, I32.as_pointer()), [b.mul(j, steps)])
-    lifts = [emit.vector(columns.lift.data, emit.plus(j, v * shape.lanes), I32) for v in vectors]
+    margins = [
+        emit.vector(columns.margin.data, emit.plus(j, v * shape.lanes), I32) for v in vectors
+    ]
     sums = []
     for r in range(ROWS):
-        lift = emit.splat(emit.scalar(rows.lift.data, emit.plus(i, r)))
-        sums.append([cgutils.alloca_once_value(b, b.add(lift, other)) for other in lifts])
+        margin = emit.splat(emit.scalar(rows.margin.data, emit.plus(i, r)))
+        sums.append([cgutils.alloca_once_value(b, b.add(margin, other)) for other in margins])
     with cgutils.for_range(b, steps) as loop:
         at_row = b.mul(loop.index, I64(ROWS))
         at_column = b.mul(loop.index, I64(shape.vectors * shape.lanes))
@@ -119,10 +121,10 @@ def _product_bounds(emit: _Emitter, shape: Any, rows: Any, columns: Any, i: Any,
 
 class _Side(NamedTuple):
     numbers: Any
-    lift: Any
+    margin: Any
     scale: Any
     penalty: Any
-    bar: Any
+    threshold: Any
 
 
 @intrinsic
@@ -135,8 +137,8 @@ def screen_tile(typing: Any, rows: Any, columns: Any, i: Any, j: Any, masks: Any
 
     def generate(context: Any, b: Any, signature: Any, arguments: Any) -> Any:
         def unpack(position: int) -> _Side:
-            parts = zip(signature.args[position], cgutils.unpack_tuple(b, arguments[position]))  # noqa: B905
-            return _Side(*(context.make_array(kind)(context, b, part) for kind, part in parts))
+            fields = zip(signature.args[position], cgutils.unpack_tuple(b, arguments[position]))  # noqa: B905
+            return _Side(*(context.make_array(kind)(context, b, field) for kind, field in fields))
 
         emit, rows, columns, (i, j) = _Emitter(b, shape.lanes), unpack(0), unpack(1), arguments[2:4]
         masks = context.make_array(signature.args[4])(context, b, arguments[4]).data
@@ -144,18 +146,18 @@ def screen_tile(typing: Any, rows: Any, columns: Any, i: Any, j: Any, masks: Any
         bound = bounds(emit, shape, rows, columns, i, j)
         busy_rows = I64(0)
         for r in range(ROWS):
-            scale, penalty, bar = (
+            scale, penalty, threshold = (
                 emit.splat(emit.scalar(a.data, emit.plus(i, r))) for a in rows[2:]
             )
             flags = []
             for v in range(shape.vectors):
                 at = emit.plus(j, v * shape.lanes)
-                its_scale, its_penalty, its_bar = (
+                its_scale, its_penalty, its_threshold = (
                     emit.vector(a.data, at, F32) for a in columns[2:]
                 )
                 at_most = bound(r, v, b.fmul(scale, its_scale))
-                for_row = b.fcmp_ordered(">", b.fsub(at_most, its_penalty), bar)
-                for_column = b.fcmp_ordered(">", b.fsub(at_most, penalty), its_bar)
+                for_row = b.fcmp_ordered(">", b.fsub(at_most, its_penalty), threshold)
+                for_column = b.fcmp_ordered(">", b.fsub(at_most, penalty), its_threshold)
                 flags.append(b.or_(for_row, for_column))
             while len(flags) > 1:
                 both = range(2 * flags[0].type.count)

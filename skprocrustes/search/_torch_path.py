@@ -1,7 +1,8 @@
 """The search on a GPU: screen in half precision, then rescore in float32.
 
 A first pass takes the best lower bound in each tile of a row, and the k-th best of those is a
-bar that the row's true top k must reach. A second pass lists the pairs whose upper bound does.
+threshold that the row's true top k must reach. A second pass lists the pairs whose upper bound
+reaches it.
 """
 
 from functools import cache
@@ -11,11 +12,12 @@ from typing import Any, NamedTuple
 import numpy as np
 import torch
 
-from ._blocks import Block, Tally
+from ._blocks import Block, TopK
 from ._keys import LAST_INDEX, NO_NEIGHBOUR, score_of
 from ._numpy_path import exact_products
 
-TILE = 128
+TILE = 128  # a square that one GPU program holds in its registers
+RESCORED_VALUES = 2**27  # at once: 512 MB of device memory for each side
 MOST_SURVIVORS = 2**24  # more than this at once means many ties, so the block is halved
 
 
@@ -27,7 +29,7 @@ class Side(NamedTuple):
     penalty: Any
 
     def rows(self, block: slice) -> "Side":
-        return Side(*(part[block] for part in self))
+        return Side(*(array[block] for array in self))
 
 
 def half_slack(width: int) -> float:
@@ -45,11 +47,11 @@ class TorchScreen:
             backward.append(_maxima(bound.T - queries.penalty[strip]))
         return torch.cat(forward), torch.cat(backward, dim=1)
 
-    def survivors(self, queries: Side, candidates: Side, slack: float, bars: list) -> Any:
+    def survivors(self, queries: Side, candidates: Side, slack: float, thresholds: list) -> Any:
         found, count = [], 0
         for strip, bound in self._strips(queries, candidates, slack):
-            for_row = bound - candidates.penalty >= bars[0][strip, None]
-            pairs = (for_row | (bound - queries.penalty[strip, None] >= bars[1])).nonzero()
+            for_row = bound - candidates.penalty >= thresholds[0][strip, None]
+            pairs = (for_row | (bound - queries.penalty[strip, None] >= thresholds[1])).nonzero()
             pairs[:, 0] += strip.start
             found.append(pairs)
             if (count := count + len(pairs)) > MOST_SURVIVORS:
@@ -67,7 +69,7 @@ class TorchScreen:
 
 
 class TorchPath:
-    query_rows = candidate_rows = 65536
+    query_rows = candidate_rows = 65536  # enough to fill a GPU
 
     def __init__(self, device: str, screen: Any) -> None:
         self.device, self.screen = device, screen
@@ -78,17 +80,17 @@ class TorchPath:
         padded = torch.nn.functional.pad(directions, (0, -vectors.shape[1] % 64))
         return block._replace(packed=(vectors, padded.contiguous(), norms))
 
-    def sweep(self, queries: Block, candidates: Block, forward: Tally, backward: Tally) -> None:
-        blocks, tallies = (queries, candidates), (forward, backward)
-        sides = [Side(*blocks[s].packed[1:], self._sent(tallies[s].penalty)) for s in (0, 1)]  # type: ignore[call-arg]
+    def sweep(self, queries: Block, candidates: Block, forward: TopK, backward: TopK) -> None:
+        blocks, tops = (queries, candidates), (forward, backward)
+        sides = [Side(*blocks[s].packed[1:], self._sent(tops[s].penalty)) for s in (0, 1)]  # type: ignore[call-arg]
         slack = half_slack(queries.vectors.shape[1])
-        bars = list(map(self._bar, tallies, self.screen.tile_maxima(*sides, slack)))
-        keys = [self._sent(tally.keys) for tally in tallies]
+        thresholds = list(map(self._threshold, tops, self.screen.tile_maxima(*sides, slack)))
+        keys = [self._sent(top.keys) for top in tops]
         pending = [slice(0, len(queries.norms))]
         while pending:
             rows = pending.pop()
             pairs = self.screen.survivors(
-                sides[0].rows(rows), sides[1], slack, [bars[0][rows], bars[1]]
+                sides[0].rows(rows), sides[1], slack, [thresholds[0][rows], thresholds[1]]
             )
             if pairs is None:
                 middle = (rows.start + rows.stop) // 2
@@ -100,7 +102,9 @@ class TorchPath:
                         exact_products(
                             queries.packed[0][batch[:, 0]], candidates.packed[0][batch[:, 1]]
                         )
-                        for batch in pairs.split(max(1, 2**27 // queries.vectors.shape[1]))
+                        for batch in pairs.split(
+                            max(1, RESCORED_VALUES // queries.vectors.shape[1])
+                        )
                     ]
                 )
                 for own, other in (0, 1), (1, 0):
@@ -108,17 +112,17 @@ class TorchPath:
                         scores = products - sides[other].penalty[pairs[:, other]]
                         offers = _encode(scores, pairs[:, other] + blocks[other].start)
                         keys[own] = _merge(keys[own], pairs[:, own], offers)
-        for tally, best in zip(tallies, keys, strict=True):
-            tally.keys[:] = best.cpu().numpy()
+        for top, best in zip(tops, keys, strict=True):
+            top.keys[:] = best.cpu().numpy()
 
     def _sent(self, array: np.ndarray) -> Any:
         return torch.tensor(array, device=self.device)
 
-    def _bar(self, tally: Tally, maxima: Any) -> Any:
-        k = tally.keys.shape[1]
+    def _threshold(self, top: TopK, maxima: Any) -> Any:
+        k = top.keys.shape[1]
         if not k:
             return torch.full_like(maxima[:, 0], torch.inf)
-        so_far = self._sent(score_of(tally.keys))
+        so_far = self._sent(score_of(top.keys))
         return torch.cat([so_far, maxima], dim=1).topk(k, dim=1).values[:, -1].contiguous()
 
 

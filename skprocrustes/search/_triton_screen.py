@@ -72,8 +72,8 @@ def survivors_kernel(
     n: tl.tensor,
     m: tl.tensor,
     slack: tl.tensor,
-    q_bar: tl.tensor,
-    c_bar: tl.tensor,
+    q_threshold: tl.tensor,
+    c_threshold: tl.tensor,
     found: tl.tensor,
     count: tl.tensor,
     room: tl.tensor,
@@ -82,8 +82,8 @@ def survivors_kernel(
 ) -> None:
     rows, columns, bounds = _bounds(q, q_norms, c, c_norms, n, m, slack, WIDTH, TILE)
     i, j = rows % n, columns % m
-    for_row = bounds - tl.load(c_penalty + j)[None, :] >= tl.load(q_bar + i)[:, None]
-    for_column = bounds - tl.load(q_penalty + i)[:, None] >= tl.load(c_bar + j)[None, :]
+    for_row = bounds - tl.load(c_penalty + j)[None, :] >= tl.load(q_threshold + i)[:, None]
+    for_column = bounds - tl.load(q_penalty + i)[:, None] >= tl.load(c_threshold + j)[None, :]
     alive = (for_row | for_column) & (rows < n)[:, None] & (columns < m)[None, :]
     # Few rows have a survivor and fewer have two, so list each row's last one until none is left.
     left = tl.where(alive, columns[None, :], -1)
@@ -105,11 +105,11 @@ class TritonScreen:
         _launch(tile_maxima_kernel, queries, candidates, slack, forward, backward)
         return forward.T, backward.T
 
-    def survivors(self, queries: Side, candidates: Side, slack: float, bars: list) -> Any:
+    def survivors(self, queries: Side, candidates: Side, slack: float, thresholds: list) -> Any:
         room = min(_torch_path.MOST_SURVIVORS, len(queries.norms) * len(candidates.norms))
         found = queries.norms.new_empty((room, 2), dtype=torch.int32)
         count = queries.norms.new_zeros(1, dtype=torch.int64)
-        _launch(survivors_kernel, queries, candidates, slack, *bars, found, count, room)
+        _launch(survivors_kernel, queries, candidates, slack, *thresholds, found, count, room)
         n_found = int(count)
         return found[:n_found].long() if n_found <= room else None
 

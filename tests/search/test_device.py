@@ -39,6 +39,12 @@ def test_results_are_the_cpus(path, hard_case, seed):
     assert_equal(ExactSearch(device="cuda").top_k_both(*case), ExactSearch().top_k_both(*case))
 
 
+@pytest.mark.parametrize("sizes", [(1e-20, 1e-20), (1e-25, 1e10)])
+def test_tiny_vectors_give_the_cpus_results(path, sizes):
+    Q, C = np.random.default_rng(0).normal(size=(2, 70, 33)) * np.reshape(sizes, (2, 1, 1))
+    assert_equal(ExactSearch(device="cuda").top_k_both(Q, C, 2), ExactSearch().top_k_both(Q, C, 2))
+
+
 def test_few_pairs_survive_the_screen(path, monkeypatch):
     Q, C = np.random.default_rng(0).normal(size=(2, 2000, 40)).astype("f4")
     counts, survivors = [], path.screen.survivors

@@ -52,6 +52,22 @@ def test_screening_never_changes_the_answer(path, hard_case, seed):
     assert_allclose(expected[0][0], -np.sort(-true)[:, :k], atol=1e-5 * scale)
 
 
+@pytest.mark.parametrize(
+    "sizes", [(1e-20, 1e-20), (1e-22, 1e-22), (1e-25, 1e10), (1e12, 1e-44), (1e17, 1e17)]
+)
+def test_screening_holds_at_the_ends_of_float32(path, sizes):
+    random, no_penalty = np.random.default_rng(0), np.zeros(70)
+    Q, C = ((size * random.normal(size=(70, 33))).astype("f4") for size in sizes)
+    expected = score_everything(Q, C, 2, no_penalty), score_everything(C, Q, 2, no_penalty)
+    assert_equal(ExactSearch().top_k_both(Q, C, 2), expected)
+
+
+def test_a_gpu_without_pytorch_names_the_extra(monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    with pytest.raises(ImportError, match=r"torch .*\[gpu\]"):
+        ExactSearch(device="cuda").top_k(np.eye(2), np.eye(2), 1)
+
+
 def test_real_vectors_match_brute_force(path, demo):
     Q, C = (space.vectors[:1500].astype("f8") for space in (demo.source, demo.target))
     Q, C = (Z / np.linalg.norm(Z, axis=1, keepdims=True) for Z in (Q, C))
