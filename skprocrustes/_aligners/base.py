@@ -13,7 +13,7 @@ from .._core.linalg import distinct_rows
 from .._core.maps import aligned_names, apply
 from .._utils.parameters import NamedPartsEstimator
 from .._utils.threads import map_rows
-from .._utils.validation import FLOATS, check_same_length, check_weights
+from .._utils.validation import FLOATS, as_vectors, check_same_length, check_weights
 from ..retrieval import METRICS, make_metric, precision_at, query_weights, retrieval_ranks
 from ..search import ExactSearch
 
@@ -29,6 +29,7 @@ def check_paired(estimator: Any, X: Any, y: Any, reset: bool, stacked: bool = Fa
         raise ValueError(
             f"{type(estimator).__name__} requires y to be passed, but the target y is None."
         )
+    X, y = as_vectors(X), as_vectors(y)
     X = validate_data(estimator, X, dtype=FLOATS, reset=reset, ensure_all_finite=True)
     raw = y if hasattr(y, "shape") else np.asarray(y)
     if len(raw.shape) == 1:
@@ -92,7 +93,7 @@ class BaseAligner(AlignedOutputMixin, NamedPartsEstimator):
             The mapped vectors.
         """
         check_is_fitted(self)
-        vectors = validate_data(self, X, dtype=FLOATS, reset=False)
+        vectors = validate_data(self, as_vectors(X), dtype=FLOATS, reset=False)
         return map_rows(lambda block: apply(self.maps_[0], block), vectors, out)
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:

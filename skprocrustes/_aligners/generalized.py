@@ -13,6 +13,7 @@ from .._core.linalg import nearest_orthogonal, row_products
 from .._core.maps import AffineMap, apply
 from .._utils.validation import (
     FLOATS,
+    as_vectors,
     check_integer,
     check_number,
     check_option,
@@ -153,7 +154,7 @@ class GeneralizedProcrustesAligner(BaseAligner):
         the rows, as in :meth:`fit`.
         """
         check_is_fitted(self)
-        vectors = check_array(X, dtype=FLOATS, input_name="X")
+        vectors = check_array(as_vectors(X), dtype=FLOATS, input_name="X")
         check_same_length(X=vectors, consensus_=self.consensus_)
         width = vectors.shape[1]
         self._check_parameters([self.n_features_in_, width])
@@ -165,7 +166,7 @@ class GeneralizedProcrustesAligner(BaseAligner):
 
     def align(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> np.ndarray:
         """Return the rows of one more space in the latent one; see :meth:`map_for`."""
-        return apply(self.map_for(X, sample_weight), check_array(X, dtype=FLOATS))
+        return apply(self.map_for(X, sample_weight), check_array(as_vectors(X), dtype=FLOATS))
 
     def _check_spaces(self, X: Any, y: Any, reset: bool) -> tuple[np.ndarray, np.ndarray]:
         shape: Any = getattr(y, "shape", ())

@@ -9,7 +9,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils import check_array
 
 from .._utils.threads import map_rows
-from .._utils.validation import FLOATS, widened
+from .._utils.validation import FLOATS, as_vectors, widened
 from .linalg import unit_rows
 
 
@@ -44,7 +44,7 @@ class FittedMap(TransformerMixin, BaseEstimator):
 
     def transform(self, X: ArrayLike, out: np.ndarray | None = None) -> np.ndarray:
         """Map the rows of ``X``, into ``out`` if given, which may be a memory map."""
-        rows = check_array(X, dtype=FLOATS, input_name="X", ensure_min_samples=0)
+        rows = check_array(as_vectors(X), dtype=FLOATS, input_name="X", ensure_min_samples=0)
         if rows.shape[1] not in self._accepted_widths():
             raise ValueError(
                 f"X has {rows.shape[1]} features, but this map expects {self.n_features_in_}. "

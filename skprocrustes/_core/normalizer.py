@@ -10,7 +10,7 @@ from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._utils.threads import map_rows, thread_map
-from .._utils.validation import FLOATS, as_list, check_option, widened
+from .._utils.validation import FLOATS, as_list, as_vectors, check_option, widened
 from .linalg import unit_rows
 
 
@@ -45,7 +45,7 @@ class EmbeddingNormalizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator)
         """Learn the means from the rows of ``X``."""
         for step in as_list(self.steps, "steps"):
             check_option(step, "Each of steps", ["unit", "center"])
-        vectors = validate_data(self, X, dtype=FLOATS)
+        vectors = validate_data(self, as_vectors(X), dtype=FLOATS)
         self.means_: list[np.ndarray] = []
         for position, step in enumerate(self.steps):
             if step == "center":
@@ -55,6 +55,7 @@ class EmbeddingNormalizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator)
     def transform(self, X: ArrayLike) -> np.ndarray:
         """Return the normalised rows of ``X``."""
         check_is_fitted(self)
+        X = as_vectors(X)
         return map_rows(self._transform_rows, validate_data(self, X, dtype=FLOATS, reset=False))
 
     def _mean_after(self, vectors: np.ndarray, n_steps: int) -> np.ndarray:

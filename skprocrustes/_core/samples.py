@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_array
 
-from .._utils.validation import FLOATS, as_list
+from .._utils.validation import FLOATS, as_list, as_vectors
 from .linalg import locate_rows
 from .spaces import EmbeddingSpace
 
@@ -17,6 +17,7 @@ ONE_BASIS = (
 
 def holds_vectors(items: Any) -> bool:
     """Vectors are rows of floats. Rows of strings or integers are words."""
+    items = as_vectors(items)
     if hasattr(items, "shape"):
         return len(items.shape) == 2 and np.asarray(items[:1]).dtype.kind == "f"
     first = items[0] if isinstance(items, list | tuple) and items else None
@@ -57,6 +58,7 @@ def _as_objects(items: Any) -> Any:
 
 
 def rows_of_vectors(vectors: Any, space: EmbeddingSpace, name: str, advice: str) -> np.ndarray:
+    vectors = as_vectors(vectors)
     rows = locate_rows(check_array(vectors, dtype=FLOATS, input_name=name), space.vectors)
     if (rows < 0).any():
         raise ValueError(f"Row {rows.argmin()} of {name} is not a vector of its space. {advice}")

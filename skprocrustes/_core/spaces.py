@@ -8,10 +8,10 @@ from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils import check_array
 
 from .._utils.forks import cached_property
-from .._utils.validation import FLOATS, as_list, check_finite_rows, check_same_length
+from .._utils.validation import as_list, brief, check_finite_rows, check_same_length
+from .vocabularies import vectors_and_words
 from .words import fold, fold_to_capitals, has_capitals, normalize
 
 # Telling an alphabetical vocabulary from one in order of frequency.
@@ -27,10 +27,11 @@ class EmbeddingSpace:
     ----------
     vectors : array-like of shape (n_words, n_dimensions)
         Finite numbers. A float array or memory map is neither copied nor converted, so do not
-        write to it afterwards.
+        write to it afterwards. Tensors, data frames and other libraries' models are taken too;
+        see :ref:`vectors_in_memory`.
     words : sequence of str or int, optional
-        A distinct label for each row. Without it, a data frame's index or else the row
-        numbers are the words.
+        A distinct label for each row. Without it, the words are those of the data frame or the
+        model, or else the row numbers.
     counts : array-like of shape (n_words,) or mapping, optional
         How often each word occurs. Without it, the rows are taken to be in frequency order.
     ordered : bool, default=True
@@ -56,16 +57,15 @@ class EmbeddingSpace:
         counts: ArrayLike | None = None,
         ordered: bool = True,
     ) -> None:
-        if hasattr(vectors, "iloc"):
-            words = vectors.index if words is None else words
-            vectors = check_array(vectors, dtype=FLOATS, input_name="vectors")
+        vectors, own_words = vectors_and_words(vectors)
+        words = own_words if words is None else words
         self._vectors = _read_only(_check_vectors(vectors))
         self._ordered = ordered
         self._words = _read_only(np.arange(len(self)) if words is None else _label_array(words))
         check_same_length(vectors=self._vectors, words=self._words)
         if words is not None and len(self._row_of) < len(self):
             repeated = next(w for i, w in enumerate(self._words.tolist()) if self._row_of[w] != i)
-            raise ValueError(f"words must be distinct, but {repeated!r} is repeated.")
+            raise ValueError(f"words must be distinct, but {brief(repeated)} is repeated.")
         self._counts = None
         if counts is not None:
             if isinstance(counts, Mapping):
@@ -248,33 +248,36 @@ class EmbeddingSpace:
 
 
 def as_space(space: Any) -> EmbeddingSpace:
-    """Accept a space, a data frame indexed by word, gensim's KeyedVectors or a plain array."""
-    if isinstance(space, EmbeddingSpace):
-        return space
-    if hasattr(space, "index_to_key"):
-        return EmbeddingSpace(space.vectors, space.index_to_key)
-    return EmbeddingSpace(space)
+    """Accept a space, or anything that one can be made of."""
+    return space if isinstance(space, EmbeddingSpace) else EmbeddingSpace(space)
 
 
 def _check_vectors(vectors: ArrayLike) -> np.ndarray:
+    is_model = not hasattr(vectors, "shape") and (callable(vectors) or hasattr(vectors, "encode"))
+    if is_model and not isinstance(vectors, str):
+        raise ValueError(
+            f"A {type(vectors).__name__} has no table of word vectors that can be read. Compute "
+            "the vectors of your words with it, and pass EmbeddingSpace(vectors, words)."
+        )
     array = vectors if isinstance(vectors, np.memmap) else np.asarray(vectors)
     if array.ndim != 2 or 0 in array.shape or array.dtype.kind not in "fiub":
         raise ValueError(
-            "vectors must be a non-empty 2-D array of real numbers, one row per word; got shape "
-            f"{array.shape} and dtype {array.dtype}. To load a file, use io.read_embeddings."
+            "vectors must be a non-empty 2-D array of real numbers, one row per word; got a "
+            f"{type(vectors).__name__} of shape {array.shape} and dtype {array.dtype}. To load a "
+            "file, use io.read_embeddings."
         )
     check_finite_rows(array, "vectors")
     return array if array.dtype.kind == "f" else array.astype(np.float32)
 
 
 def _label_array(words: Iterable[Any]) -> np.ndarray:
-    labels = as_list(words, "words")
+    labels = words.to_pylist() if hasattr(words, "to_pylist") else as_list(words, "words")
     if all(isinstance(label, str) for label in labels):
         return np.array(labels, dtype=object)  # fixed-width strings would pad to the longest
     if all(isinstance(label, int | np.integer) for label in labels):
         return np.array(labels, dtype=np.int64)
     odd = next(label for label in labels if not isinstance(label, str))
-    raise ValueError(f"words must be all strings or all integers, but one is {odd!r}.")
+    raise ValueError(f"words must be all strings or all integers, but one is {brief(odd)}.")
 
 
 def _read_only(array: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ import warnings
 from collections.abc import Callable, Iterable
 from typing import Any
 
+from .._utils.validation import brief
 from . import words
 
 Analyzer = Callable[[str], Iterable[str]]
@@ -17,7 +18,7 @@ Splitter = Callable[[str], list[str]]
 
 MAX_TOKEN_SIZE = 100  # characters, on average: longer text is skipped without being analysed
 PLACEHOLDER = re.compile(
-    r"%(?:\d+\$|\(\w+\))?[-+#0]*(?:\d+|\*)?(?:\.(?:\d+|\*))?(?:hh|ll|[hlLjzt])?[a-zA-Z](?![A-Z])"
+    r"%(?:\d+\$|\(\w+\))?[-+#0]*+(?:\d++|\*)?(?:\.(?:\d++|\*))?(?:hh|ll|[hlLjzt])?[a-zA-Z](?![A-Z])"
     r"|%[A-Z][A-Z_]+%?|%L?\d+|%%|\$\d+|\$\(\w+\)"  # %NAME, Qt's %1, the shell's $1, $(ARG1)
     r"|\{\{ ?[\w.]+ ?\}\}|[$%]?\{[\w.]*(?:[:!][^{}\s]*)?\}"  # {{name}}, ${name}, {0:.2f}
 )
@@ -33,6 +34,9 @@ _FORM = re.compile(
 )
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Han.
 _UNSEGMENTED = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_SAMPLE_SIZE = 1000  # sentences, which is enough to tell a script
+_UNSEGMENTED_SHARE = 0.3  # of the letters; software text mixes in many Latin ones
+_LONGEST_SEGMENTED = 6  # characters to a space, on average; segmented text has about two
 
 
 def tokenize(text: str) -> list[str]:
@@ -87,7 +91,7 @@ def splitters(analyzer: Any) -> tuple[Splitter, Splitter]:
     if len(pair) != 2 or not all(one is None or callable(one) for one in pair):
         raise ValueError(
             f"analyzer must be None, a callable, or a (source, target) pair of them, "
-            f"got {analyzer!r}."
+            f"got {brief(analyzer)}."
         )
     return _splitter(pair[0]), _splitter(pair[1])
 
@@ -102,18 +106,23 @@ def _splitter(analyzer: Analyzer | None) -> Splitter:
             tokens = list(tokens)
             if all(isinstance(token, str) for token in tokens):
                 return [" " + token for token in tokens if token.strip()]
-        raise ValueError(f"analyzer must return a list of strings, got {tokens!r} for {text!r}.")
+        raise ValueError(
+            f"analyzer must return a list of strings, got {brief(tokens)} for {brief(text)}."
+        )
 
     return split
 
 
 def warn_if_unsegmented(sentences: list[str], name: str) -> None:
     """Warn where a sample of the text is in a script without spaces, and nobody has added any."""
-    sample = sentences[:: len(sentences) // 1000 + 1]
+    sample = sentences[:: len(sentences) // _SAMPLE_SIZE + 1]
     tokens = [token for sentence in sample for token in tokenize(sentence) if token[0].isalpha()]
     sizes = [len(token) for token in tokens if _UNSEGMENTED.search(token)]
     spaces = sum(sentence.count(" ") for sentence in sample)
-    if sum(sizes) > 0.3 * sum(map(len, tokens)) and sum(sizes) > 6 * spaces:
+    if (
+        sum(sizes) > _UNSEGMENTED_SHARE * sum(map(len, tokens))
+        and sum(sizes) > _LONGEST_SEGMENTED * spaces
+    ):
         warnings.warn(
             f"The {name} text is in a script written without spaces, so whole clauses would count "
             "as words. Pass a word segmenter as analyzer.",

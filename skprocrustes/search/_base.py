@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 
 from .._utils.threads import thread_map
-from .._utils.validation import check_integer, check_number
+from .._utils.validation import as_vectors, check_integer, check_number
 from ._blocks import cut, load_block
 
 Neighbours = tuple[np.ndarray, np.ndarray]
@@ -169,7 +169,7 @@ def _check_request(
 
 
 def _check_matrix(matrix: ArrayLike, name: str) -> np.ndarray:
-    matrix = np.asarray(matrix)
+    matrix = np.asarray(as_vectors(matrix))
     if matrix.ndim != 2 or matrix.dtype.kind not in "fiub":
         raise ValueError(
             f"{name} must be a 2-D array of numbers, got shape {matrix.shape} and {matrix.dtype}."
@@ -192,7 +192,7 @@ def _check_sides(queries: ArrayLike, candidates: ArrayLike) -> tuple[np.ndarray,
 def _check_penalty(penalty: ArrayLike | None, n_rows: int, name: str) -> np.ndarray:
     if penalty is None:
         return np.zeros(n_rows, np.float32)
-    penalty = np.require(penalty, np.float32, ["C", "W"])
+    penalty = np.require(as_vectors(penalty), np.float32, ["C", "W"])
     if penalty.shape != (n_rows,):
         raise ValueError(
             f"The penalty needs one value for each of the {n_rows} {name}, got {penalty.shape}."

@@ -1,8 +1,11 @@
 """Tell a header from a pair of words, by the names that people give to columns."""
 
 import re
+from numbers import Integral
 
 from anyascii import anyascii
+
+from ..validation import brief
 
 # Each language's code, then its names. "english anglais" names one language, so it is a pair.
 _LANGUAGES = """
@@ -42,3 +45,13 @@ def names_columns(cells: list[str]) -> bool:
 def may_be_words(cells: list[str]) -> bool:
     """Whether a header rests on language codes, some of which are words: "it" is German "es"."""
     return not names_columns([cell for cell in cells if len(cell) > 2])
+
+
+def position(column: int | str, names: list[str], width: int) -> int:
+    """Find a column that the user chose, by its name in any letter case or by its number."""
+    folded = [name.casefold() for name in names]
+    if isinstance(column, str) and column.casefold() in folded:
+        return names.index(column) if column in names else folded.index(column.casefold())
+    if isinstance(column, Integral) and 0 <= int(column) < width:
+        return int(column)
+    raise ValueError(f"there is no column {brief(column)} among {brief(names or [*range(width)])}.")
