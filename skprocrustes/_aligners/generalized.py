@@ -13,6 +13,7 @@ from .._core.linalg import nearest_orthogonal, row_products
 from .._core.maps import AffineMap, apply
 from .._utils.validation import (
     FLOATS,
+    as_vectors,
     check_integer,
     check_number,
     check_option,
@@ -179,7 +180,7 @@ class GeneralizedProcrustesAligner(BaseAligner):
             Its map into the latent space.
         """
         check_is_fitted(self)
-        vectors = check_array(X, dtype=FLOATS, input_name="X")
+        vectors = check_array(as_vectors(X), dtype=FLOATS, input_name="X")
         check_same_length(X=vectors, consensus_=self.consensus_)
         width = vectors.shape[1]
         self._check_widths([self.n_features_in_, width])
@@ -202,7 +203,7 @@ class GeneralizedProcrustesAligner(BaseAligner):
         ndarray of shape (n_samples, n_features_out)
             The mapped rows.
         """
-        return apply(self.map_for(X, sample_weight), check_array(X, dtype=FLOATS))
+        return apply(self.map_for(X, sample_weight), check_array(as_vectors(X), dtype=FLOATS))
 
     def _check_spaces(self, X: Any, y: Any, reset: bool) -> tuple[np.ndarray, np.ndarray]:
         return check_stacked(self, X, y, reset)

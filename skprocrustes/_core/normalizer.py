@@ -10,7 +10,7 @@ from sklearn.utils import gen_batches
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._utils.threads import map_rows, thread_map
-from .._utils.validation import FLOATS, as_list, check_option, widened
+from .._utils.validation import FLOATS, as_list, as_vectors, check_option, widened
 from .linalg import unit_rows
 
 
@@ -58,7 +58,7 @@ class EmbeddingNormalizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator)
         self
         """
         self._check_parameters()
-        vectors = validate_data(self, X, dtype=FLOATS)
+        vectors = validate_data(self, as_vectors(X), dtype=FLOATS)
         self.means_: list[np.ndarray] = []
         for position, step in enumerate(self.steps):
             if step == "center":
@@ -79,7 +79,9 @@ class EmbeddingNormalizer(OneToOneFeatureMixin, TransformerMixin, BaseEstimator)
             The normalised vectors.
         """
         check_is_fitted(self)
-        return map_rows(self._transform_rows, validate_data(self, X, dtype=FLOATS, reset=False))
+        return map_rows(
+            self._transform_rows, validate_data(self, as_vectors(X), dtype=FLOATS, reset=False)
+        )
 
     def _check_parameters(self) -> None:
         for step in as_list(self.steps, "steps"):
