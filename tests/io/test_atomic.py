@@ -3,7 +3,7 @@ import stat
 
 import pytest
 
-from skprocrustes._utils.atomic import atomic_write
+from skprocrustes._utils.atomic import all_or_none, atomic_write
 
 posix_only = pytest.mark.skipif(os.name != "posix", reason="needs links, modes and pipes")
 
@@ -48,3 +48,29 @@ def test_pipe_is_written_not_replaced(tmp_path):
         with atomic_write(tmp_path / "pipe") as file:
             file.write(b"new")
         assert reader.read() == b"new"
+
+
+def write_both(first, second):
+    for path in first, second:
+        with atomic_write(path) as file:
+            file.write(b"new")
+
+
+def test_files_written_together_wait_for_each_other(saved, tmp_path):
+    first = saved("old")
+    with pytest.raises(KeyboardInterrupt), all_or_none():
+        write_both(first, tmp_path / "second")
+        raise KeyboardInterrupt
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["old"]
+    with all_or_none():
+        write_both(first, tmp_path / "second")
+    assert [file.read_text() for file in tmp_path.iterdir()] == ["new", "new"]
+
+
+@pytest.mark.parametrize("existed", [False, True])
+def test_the_first_file_is_put_back_if_the_second_cannot_be_replaced(saved, tmp_path, existed):
+    first = saved("old") if existed else tmp_path / "first"
+    with pytest.raises(OSError), all_or_none():
+        write_both(first, tmp_path / "second")
+        (tmp_path / "second").mkdir()
+    assert [file.read_text() for file in tmp_path.iterdir() if file.is_file()] == ["old"] * existed
