@@ -1,23 +1,33 @@
 """Read a bilingual word list."""
 
 import os
-import reprlib
 import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, product
 
-from .._utils.streams import numbered_lines, open_input
-from .._utils.tables.cells import Row, split_rows
-from .._utils.tables.layout import find_columns, split_header
-from .._utils.validation import as_list, check_option
+from .._core.entries import plain_words
+from .._utils.streams import open_lines
+from .._utils.tables.cells import Row
+from .._utils.tables.reader import Header, Table, read_table
+from .._utils.tables.spreadsheets import unshielder
+from .._utils.tables.text_columns import judge_header, pick_columns
+from .._utils.validation import as_list, brief, check_option
+
+# Lists and marks are a file's habit when this many entries have them. Fewer are phrases.
+FEWEST_MARKED, SHARE_MARKED = 2, 0.05
+
+Pairs = Iterator[tuple[str, str]]
 
 
 def read_dictionary(
     path: str | os.PathLike,
     *,
     delimiter: str | None = None,
-    header: bool | str = "auto",
+    header: Header = "auto",
     columns: Sequence[int | str] | None = None,
+    comments: bool | None = None,
+    split: bool | None = None,
     encoding: str = "utf-8",
     errors: str = "strict",
 ) -> tuple[list[str], list[list[str]]]:
@@ -39,6 +49,13 @@ def read_dictionary(
     columns : sequence of int or str, optional
         The source words' column, then one or more of translations, by name or by position from
         0. By default, the columns named as source and target, or else the two that hold text.
+    comments : bool, optional
+        Whether lines that start with ``#`` are comments. By default they are, unless they could
+        be pairs, as ``#love`` and its translation could.
+    split : bool, optional
+        ``True`` reads an entry such as ``chien {m}, cabot [fam.]`` as the plain words ``chien``
+        and ``cabot``. Otherwise it is kept as written, and a fit or a score finds those words in
+        it if the vocabulary lacks the whole. ``False`` silences the warning about such entries.
     encoding : str, default="utf-8"
         The file's encoding, as for :func:`open`.
     errors : str, default="strict"
@@ -62,33 +79,34 @@ def read_dictionary(
     (['dog', 'ice cream'], [['chien', 'chienne'], ['glace']])
     """
     check_option(header, "header", ("auto", True, False))
+    check_option(comments, "comments", (None, True, False))
+    check_option(split, "split", (None, True, False))
     if delimiter is not None and not (isinstance(delimiter, str) and len(delimiter) == 1):
-        raise ValueError(f"delimiter must be one character, got {delimiter!r}.")
+        raise ValueError(f"delimiter must be one character, got {brief(delimiter)}.")
     if columns is not None and len(as_list(columns, "columns")) < 2:
-        raise ValueError(f"columns must name a source and a target column, got {columns!r}.")
+        raise ValueError(f"columns must name a source and a target column, got {brief(columns)}.")
     notes: list[str] = []
-    with open_input(path) as stream:
-        rows = split_rows([line for _, line in numbered_lines(stream, encoding, errors)], delimiter)
-        names, rows = split_header(rows, header, notes) if rows else ([], [])
-        pairs = list(_pairs(rows, find_columns(names, rows, columns), notes)) if rows else []
-        if not pairs:
-            raise ValueError("the file holds no pairs of words.")
+    with open_lines(path, encoding, errors) as lines:
+        table = read_table(lines, delimiter or "\t;, ", header, judge_header, notes, comments)
+        pairs = _pairs(table, columns, notes)
+        if split:
+            pairs = chain.from_iterable(product(plain_words(a), plain_words(b)) for a, b in pairs)
+        words, translations = _group(pairs)
+        if not words:
+            raise ValueError(" It ".join(["the file holds no pairs of words.", *notes[-1:]]))
+    if split is None:
+        _note_marks(words, translations, notes)
     for note in notes:
         warnings.warn(f"{path}: {note}", stacklevel=2)
-    return _group(pairs)
+    return words, translations
 
 
-def _pairs(rows: list[Row], columns: list[int], notes: list[str]) -> Iterator[tuple[str, str]]:
-    incomplete = []
-    for line, cells in rows:
-        if len(cells) == 1:
-            raise ValueError(
-                f"line {line} ({reprlib.repr(cells[0])}) is not a pair. Remove it, or part its "
-                "words as the other lines do. If the delimiter was misjudged, pass it: "
-                "delimiter=' ' takes spaces and tabs alike."
-            )
-        word, *translations = (cells[index] if index < len(cells) else "" for index in columns)
-        if any("\n" in cell or "\0" in cell for cell in (word, *translations)):
+def _pairs(table: Table, columns: Sequence[int | str] | None, notes: list[str]) -> Pairs:
+    is_csv, unshield = table.delimiter not in " \t", unshielder(table.first_line, notes)
+    n_incomplete = first_incomplete = 0
+    for line, cells in pick_columns(table._replace(rows=_refuse_lone_cells(table.rows)), columns):
+        word, *translations = map(unshield, cells) if is_csv else cells
+        if any("\n" in cell or "\0" in cell for cell in cells):
             raise ValueError(
                 f"line {line} has a line break or a NUL inside a word. Give each pair a row of "
                 "its own, close any quotation mark, and check the encoding."
@@ -96,18 +114,43 @@ def _pairs(rows: list[Row], columns: list[int], notes: list[str]) -> Iterator[tu
         if word and any(translations):
             yield from ((word, translation) for translation in translations if translation)
         else:
-            incomplete.append(line)
-    if incomplete:
+            n_incomplete, first_incomplete = n_incomplete + 1, first_incomplete or line
+    if n_incomplete:
         notes.append(
-            f"skipped {len(incomplete)} row(s) that lack a word or a translation, first on line "
-            f"{incomplete[0]}."
+            f"skipped {n_incomplete} row(s) that lack a word or a translation, first on line "
+            f"{first_incomplete}."
         )
 
 
-def _group(pairs: Iterable[tuple[str, str]]) -> tuple[list[str], list[list[str]]]:
-    """Accents count alike in either Unicode form, but a word keeps the spelling it first had."""
+def _refuse_lone_cells(rows: Iterable[Row]) -> Iterator[Row]:
+    for row in rows:
+        if len(row.cells) == 1:
+            raise ValueError(
+                f"line {row.line} ({brief(row.cells[0])}) is not a pair. Remove it, or separate "
+                "its words as the other lines do. If the delimiter was misjudged, pass it: "
+                "delimiter=' ' takes spaces and tabs alike."
+            )
+        yield row
+
+
+def _group(pairs: Pairs) -> tuple[list[str], list[list[str]]]:
+    """Accents count alike in either Unicode form, but a word keeps the spelling it first had.
+
+    Look-up forgives more. Here that would lose pairs: a vocabulary may hold both l' and l’.
+    """
     groups: dict[str, tuple[str, dict[str, str]]] = {}
     for word, translation in pairs:
         _, spellings = groups.setdefault(unicodedata.normalize("NFC", word), (word, {}))
         spellings.setdefault(unicodedata.normalize("NFC", translation), translation)
     return [word for word, _ in groups.values()], [[*s.values()] for _, s in groups.values()]
+
+
+def _note_marks(words: list[str], translations: list[list[str]], notes: list[str]) -> None:
+    entries = dict.fromkeys(chain(words, *translations))
+    marked = [e for e in entries if not e.isalpha() and plain_words(e) != [" ".join(e.split())]]
+    if len(marked) >= max(FEWEST_MARKED, SHARE_MARKED * len(entries)):
+        notes.append(
+            f"{len(marked)} entries, such as {brief(marked[0])}, seem to hold marks or several "
+            "words. Fits and scores allow for that. For other uses pass split=True to get the "
+            "plain words, or split=False to keep the entries."
+        )

@@ -1,7 +1,6 @@
 """Write a bilingual word list."""
 
-import csv
-import io
+import codecs
 import os
 import re
 from collections.abc import Iterator
@@ -12,10 +11,11 @@ import numpy as np
 
 from .._core.dictionaries import PairTable, read_pairs
 from .._utils.streams import format_suffix, open_output
-from .._utils.tables.cells import quote, shield
-from .._utils.tables.column_names import names_columns
-from .._utils.tables.layout import MAX_TITLE_ROWS
-from .._utils.validation import as_list, check_same_length
+from .._utils.tables.cells import quote
+from .._utils.tables.reader import MAX_TITLE_ROWS
+from .._utils.tables.spreadsheets import csv_bytes, is_doubtful, shield
+from .._utils.tables.text_columns import judge_header
+from .._utils.validation import as_list, brief, check_same_length
 
 _CELL = re.compile(r"(?! )[^\t\r\n\0]+(?<! )")
 
@@ -56,19 +56,28 @@ def write_dictionary(
     confidence = table.columns.get("confidence") if confidence is None else confidence
     rows = list(_rows(table, confidence))
     header = ["source", "target"] + ([] if confidence is None else ["confidence"])
-    text = io.StringIO()
-    if format_suffix(path) == ".csv":
-        text.write("\ufeff")  # or Excel would misread accents
-        shielded = ([shield(word), shield(target), *score] for word, target, *score in rows)
-        csv.writer(text).writerows([header, *shielded])
-    else:
-        # Other tools expect no header, so there is one only where a pair could pass for it,
-        # or the start of a word for a byte-order mark.
-        if any(names_columns(row) or row[0][0] == "\ufeff" for row in rows[:MAX_TITLE_ROWS]):
-            rows.insert(0, header)
-        text.writelines("\t".join(map(quote, row)) + "\n" for row in rows)
+    content = (_as_csv if format_suffix(path) == ".csv" else _as_tsv)(header, rows)
     with open_output(path) as stream:
-        stream.write(text.getvalue().encode())
+        stream.write(content)
+
+
+def _as_csv(header: list[str], rows: list[list[str]]) -> bytes:
+    rows = [[shield(word), shield(target), *score] for word, target, *score in rows]
+    # A quoted header tells the reader that such an apostrophe is a shield.
+    doubtful = any(is_doubtful(cell) for row in rows for cell in row)
+    return codecs.BOM_UTF8 + csv_bytes([header], quote_all=doubtful) + csv_bytes(rows)
+
+
+def _as_tsv(header: list[str], rows: list[list[str]]) -> bytes:
+    # Other tools expect no header, so there is one only where a pair could pass for it,
+    # or the start of a word for a byte-order mark.
+    if any(judge_header(row, []) or row[0][0] == "\ufeff" for row in rows[:MAX_TITLE_ROWS]):
+        rows = [header, *rows]
+    lines = (
+        [quote(word, always=word.lstrip("#")[:1] == " "), *map(quote, others)]  # or a comment
+        for word, *others in rows
+    )
+    return "".join("\t".join(cells) + "\n" for cells in lines).encode()
 
 
 def _rows(table: PairTable, confidence: Any) -> Iterator[list[str]]:
@@ -99,13 +108,13 @@ def _scores(table: PairTable, confidence: Any) -> list:
 def _word_cell(word: Any) -> str:
     if not isinstance(word, str | Integral) or not _CELL.fullmatch(str(word)):
         raise ValueError(
-            f"{word!r} cannot be written as a word: it must be a string or an integer, not empty, "
-            "with no tab, line break or NUL, and no space at either end."
+            f"{brief(word)} cannot be written as a word: it must be a string or an integer, not "
+            "empty, with no tab, line break or NUL, and no space at either end."
         )
     return str(word)
 
 
 def _score_cell(score: Any) -> str:
     if not (isinstance(score, Real) and np.isfinite(float(score))):
-        raise ValueError(f"confidence must hold finite numbers, got {score!r}.")
+        raise ValueError(f"confidence must hold finite numbers, got {brief(score)}.")
     return f"{score:.6g}"

@@ -1,6 +1,6 @@
 """Compare two translation systems by blind, paired judgments."""
 
-import csv
+import codecs
 import os
 import re
 from collections.abc import Sequence
@@ -10,10 +10,11 @@ import numpy as np
 from scipy import stats
 from sklearn.utils import check_random_state
 
-from .._utils.atomic import atomic_write
-from .._utils.streams import numbered_lines, open_input
-from .._utils.tables.cells import shield, split_rows
-from .._utils.validation import as_list, check_integer, check_number, check_same_length
+from .._utils.streams import open_lines, open_output
+from .._utils.tables.cells import Row
+from .._utils.tables.reader import IsHeader, read_table
+from .._utils.tables.spreadsheets import csv_bytes, shield
+from .._utils.validation import as_list, brief, check_integer, check_number, check_same_length
 
 __all__ = [
     "Preference",
@@ -29,6 +30,7 @@ __all__ = [
 _SHEET = [("item", np.int64), ("reference", object), ("a", object), ("b", object)]
 _KEY = [("sentence", np.int64), ("swapped", bool)]
 _CHOICES = {"a": 1, "neither": 0, "b": -1}
+_NO_VARIANCE = 1e-12  # what rounding leaves of mean squares that are truly 0
 
 
 class Preference(NamedTuple):
@@ -52,7 +54,7 @@ def make_blind_sheets(
     n_raters: int = 7,
     n_sentences: int | None = 250,
     only_differing: bool = True,
-    random_state: Any = None,
+    random_state: int | np.random.RandomState | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
     """Prepare a sheet for each rater, in which nothing tells the two systems apart.
 
@@ -133,11 +135,11 @@ def write_blind_sheet(path: str | os.PathLike, sheet: np.ndarray) -> None:
     """
     if getattr(sheet, "dtype", None) != np.dtype(_SHEET) or sheet.ndim != 1:
         raise ValueError("sheet must be one rater's sheet from make_blind_sheets: sheets[rater].")
-    with atomic_write(path, "w", encoding="utf-8-sig", newline="") as file:
-        writer = csv.writer(file)
-        writer.writerow(["item", "reference", "a", "b", "better (a, b or neither)"])
-        for item, *texts in sheet.tolist():
-            writer.writerow([item, *(shield(" ".join(str(text).split())) for text in texts), ""])
+    rows = [["item", "reference", "a", "b", "better (a, b or neither)"]]
+    for item, *texts in sheet.tolist():
+        rows.append([item, *(shield(" ".join(str(text).split())) for text in texts), ""])
+    with open_output(path) as stream:
+        stream.write(codecs.BOM_UTF8 + csv_bytes(rows))
 
 
 def read_blind_sheet(path: str | os.PathLike, *, encoding: str = "utf-8") -> list[str]:
@@ -165,15 +167,21 @@ def read_blind_sheet(path: str | os.PathLike, *, encoding: str = "utf-8") -> lis
     ...     read_blind_sheet(path)
     ['neither', 'b']
     """
-    with open_input(path) as stream:
-        lines = [line for _, line in numbered_lines(stream, encoding, "replace")]
-        rows, item_column, choice_column = _sheet_rows(lines)
+    with open_lines(path, encoding, "replace") as lines:
+        # Every item is accounted for below, so a title that is skipped needs no warning.
+        table = read_table(lines, "\t;,", "auto", _judge_header, notes=[])
+        if not table.names:
+            raise ValueError(
+                "no header names the columns 'item' and 'better'. Save the sheet as CSV, and pass "
+                "encoding='utf-16' if it was saved as Unicode text."
+            )
+        columns = [_first_words(table.names).index(name) for name in ("item", "better")]
         choices = {}
-        for line, cells in rows:
-            item, choice = ("".join(cells[at : at + 1]) for at in (item_column, choice_column))
+        for line, cells in table.rows:
+            item, choice = ("".join(cells[at : at + 1]) for at in columns)
             item = re.sub(r"[.,]0*$", "", item.strip())
             if not item.isdecimal() or int(item) in choices:
-                raise ValueError(f"line {line} needs an item number of its own, got {item!r}.")
+                raise ValueError(f"line {line} needs an item number of its own, got {brief(item)}.")
             choices[int(item)] = _choice(choice, f"line {line}")
         missing = set(range(1, max(len(choices), 1) + 1)) - set(choices)
         if missing:
@@ -181,25 +189,18 @@ def read_blind_sheet(path: str | os.PathLike, *, encoding: str = "utf-8") -> lis
     return [choices[item] for item in sorted(choices)]
 
 
-def _sheet_rows(lines: list[str]) -> tuple[list, int, int]:
-    """The rows below the header, and the columns of the item and of the choice."""
-    for at, line in enumerate(lines):
-        if "item" in line.lower() and "better" in line.lower():
-            delimiter = max("\t;,", key=line.count)
-            header, *rows = split_rows([""] * at + lines[at:], delimiter)
-            names = ["".join(cell.lower().split()[:1]) for cell in header.cells]
-            if "item" in names and "better" in names:
-                return rows, names.index("item"), names.index("better")
-    raise ValueError(
-        "no header names the columns 'item' and 'better'. Save the sheet as CSV, and pass "
-        "encoding='utf-16' if it was saved as Unicode text."
-    )
+def _judge_header(cells: list[str], below: list[Row]) -> IsHeader:
+    return IsHeader.YES if {"item", "better"} <= set(_first_words(cells)) else IsHeader.NO
+
+
+def _first_words(cells: list[str]) -> list[str]:
+    return ["".join(cell.lower().split()[:1]) for cell in cells]
 
 
 def _choice(text: Any, place: str) -> str:
     choice = str(text).strip().lower()
     if choice not in _CHOICES:
-        raise ValueError(f"{place} must have the choice a, b or neither, got {text!r}.")
+        raise ValueError(f"{place} must have the choice a, b or neither, got {brief(text)}.")
     return choice
 
 
@@ -285,7 +286,7 @@ def _variance_of_mean(judgments: np.ndarray) -> tuple[float, float]:
     # A factor whose mean square is below the noise has no variance of its own.
     varies = squares[:2] > noise
     terms = squares * np.append(varies, 1 - varies.sum())
-    if terms.sum() < 1e-12:
+    if terms.sum() < _NO_VARIANCE:
         return 0.0, n - 1
     return terms.sum() / (n * r), terms.sum() ** 2 / (terms**2 / freedoms).sum()
 

@@ -1,3 +1,4 @@
+import gzip
 from itertools import product
 
 import pytest
@@ -42,3 +43,13 @@ def corpus():
         pairs += [(f"{verb} un {adj}", f"{v} a {a}") for adj, a in ADJECTIVES.items()]
         pairs += [(f"{verb.title()} {fr}.", f"{v.title()} {en}.") for fr, en in TITLES.items()]
     return [source for source, _ in pairs], [target for _, target in pairs]
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text, encoding="utf-8"):
+        data = text.encode(encoding, "surrogateescape")
+        (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
+        return tmp_path / name
+
+    return write

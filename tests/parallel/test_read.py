@@ -1,8 +1,8 @@
-import gzip
+import time
 
 import pytest
 
-from skprocrustes.parallel import read_parallel
+from skprocrustes.parallel import read_parallel, tokenize
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -41,16 +41,6 @@ msgstr ""
 """
 
 
-@pytest.fixture
-def write(tmp_path):
-    def write(name, text, encoding="utf-8"):
-        data = text.encode(encoding)
-        (tmp_path / name).write_bytes(gzip.compress(data) if name.endswith(".gz") else data)
-        return tmp_path / name
-
-    return write
-
-
 @pytest.mark.parametrize(
     "text, options",
     [
@@ -64,6 +54,16 @@ def write(tmp_path):
         (
             'English\tFrench\nOpen %s\tOuvrir %s\nThe "coffee"\tLe "café"',
             {"languages": ("fr", "en")},
+        ),
+        ('1\tOuvrir\r %s\r\tOpen\x02%s\t0.9\r\r\n2\tLe "café"\0\t\x1b[1mThe "coffee"\t1\n', {}),
+        ('Ouvrir %s\tOpen %s\rLe "café"\tThe "coffee"\r', {}),
+        (
+            'en-US\tfr-CA\tfr-FR\nOpen %s\tx\tOuvrir %s\nThe "coffee"\tx\tLe "café"',
+            {"languages": ("fr-FR", "en"), "header": True},
+        ),
+        (
+            'A\tB\nOpen %s\tOuvrir %s\nThe "coffee"\tLe "café"',
+            {"columns": ("b", "a"), "header": True},
         ),
     ],
 )
@@ -86,6 +86,17 @@ def test_aligned_files_break_only_at_line_ends(write):
     assert read_parallel(french, english, encoding="utf-16") == (FRENCH, ENGLISH)
 
 
+def test_a_carriage_return_ends_a_line_only_where_no_line_feed_does(write):
+    french = write("fr.txt", 'Ouvrir\r%s\nLe "café"\r\r\n')
+    for english in 'Open %s\nThe\r "coffee"\n', 'Open %s\rThe "coffee"\r':
+        assert read_parallel(french, write("en.txt", english)) == (FRENCH, ENGLISH)
+
+
+def test_csv(write):
+    text = 'source,target\nOuvrir %s,Open %s\n"Le ""café""","The\n""coffee"""\n'
+    assert read_parallel(write("a.csv", text)) == (FRENCH, ENGLISH)
+
+
 def test_unequal_files_give_both_counts(write):
     with pytest.raises(ValueError, match=r"fr.txt has 3 lines and .*en.txt has 2"):
         read_parallel(write("fr.txt", "a\nb\nc\n"), write("en.txt", "a\nb\n"))
@@ -103,18 +114,22 @@ def test_skipped_pairs_are_counted(write):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16", "iso-8859-1"])
 def test_tmx_is_read_by_language(write, encoding):
-    path = write("a.tmx", TMX.format(encoding=encoding, more=""), encoding)
+    text = TMX.format(encoding=encoding, more="")
+    path = write("a.tmx", text.replace("fr_CA", "fr"), encoding)
     assert read_parallel(path, languages=("fr", "en")) == (FRENCH, ENGLISH)
     assert read_parallel(path) == (ENGLISH, FRENCH)
+    path = write("a.tmx", text, encoding)
     sources, _, counts = read_parallel(path, languages=("fr-CA", "en-GB"), return_counts=True)
     assert (sources, counts["empty"]) == (FRENCH[1:], 1)
+    with pytest.warns(UserWarning, match=r"read \['fr_CA', 'fr-FR'\] as 'fr'"):
+        assert read_parallel(path, languages=("fr", "en")) == (FRENCH, ENGLISH)
 
 
 def test_tmx_lists_its_languages(write):
     german = '<tuv xml:lang="de"><seg>%s öffnen</seg></tuv>'
     path = write("a.tmx", TMX.format(encoding="utf-8", more=german))
     for languages in (None, ("fr", "es")):
-        with pytest.raises(ValueError, match=r"\['de', 'en', 'en-us', 'fr-ca', 'fr-fr'\]"):
+        with pytest.raises(ValueError, match=r"\['de', 'en', 'EN-us', 'fr_CA', 'fr-FR'\]"):
             read_parallel(path, languages=languages)
 
 
@@ -156,10 +171,12 @@ def test_accelerators(write, marked, plain):
     [
         ("a.tsv", "", "utf-8", "no usable sentence pair"),
         ("a.tsv", "un,one\ndeux,two\n", "utf-8", "most lines have no tab"),
-        ("a.tsv", "un\tone\ndeux\ttwo\tthree\n", "utf-8", "line 2 has more than two cells"),
+        ("a.tsv", "un\tone\ndeux\ttwo\tthree\n", "utf-8", "line 2.* more than two cells"),
         ("a.tsv", "un\tone\ncafé\tcoffee\n", "cp1252", "line 2 is not utf-8"),
         ("a.tsv", "un\tone\n", "utf-16-le", "utf-16"),
-        ("a.tmx", "<tmx><body><tu>", "utf-8", "not well-formed"),
+        ("a.tmx", "<tmx><body><tu>", "utf-8", "cut short"),
+        ("a.tmx", "<tmx><body></tu></tmx>", "utf-8", "not well-formed"),
+        ("a.tmx", "<tmx>café</tmx>", "cp1252", "not utf-8.* errors='replace'"),
         ("a.tmx", "<html/>", "utf-8", "no translation units"),
         ("a.tmx", '<!DOCTYPE tmx [<!ENTITY a "b">]><tmx>&a;</tmx>', "utf-8", "XML entities"),
         ("a.po", "un\tone\n", "utf-8", "not a gettext catalogue"),
@@ -174,3 +191,13 @@ def test_bad_files_name_the_cause(write, name, text, encoding, message):
 def test_missing_catalogue(tmp_path):
     with pytest.raises(FileNotFoundError):
         read_parallel(tmp_path / "fr.po")
+
+
+@pytest.mark.parametrize(
+    "text", ["%" + "0" * 20_000, "{a" * 10_000, "<a " * 7_000, "a_" * 10_000], ids=len
+)
+def test_no_text_takes_quadratic_time(write, text):
+    path = write("a.po", f'msgid "{text}"\nmsgstr "x"')
+    start = time.process_time()
+    tokenize(read_parallel(path, max_length=10_000)[0][0])
+    assert time.process_time() - start < 1

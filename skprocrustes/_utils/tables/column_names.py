@@ -1,4 +1,4 @@
-"""Tell a header from a pair of words, by the names that people give to columns."""
+"""What the names that people give to columns mean."""
 
 import re
 from numbers import Integral
@@ -24,34 +24,46 @@ _ROLE_OF = {
     **dict.fromkeys(["target", "tgt", "trg", "translation", "translations"], "target"),
 }
 _GENERIC = {"word", "words", "term", "terms", "token", "lemma", "text", "lang", "language"}
+_REMARK = re.compile(
+    r"pos|part.of.speech|word.class|gender|(note|comment|remark|example)s?"
+    r"|confidence|score|probability|weight|count|freq(uency)?",
+    re.IGNORECASE,
+)
+_TAG = re.compile(r"([a-z]{2})(?:[-_](?:[a-z]{2}|\d{3}|han[st]|latn|cyrl)){1,2}", re.IGNORECASE)
+_REGION = re.compile(r" ?\(([A-Z]{2})\)$")  # as in "English (US)"
+LONGEST_NAME = 100  # characters; it spares a sentence the work below
+SHORTEST_TRANSLITERATED = 5  # shorter foreign words would turn into language codes
 
 
 def column_meaning(cell: str) -> str | None:
-    """Return "source", "target" or a language code, for a name such as "English word"."""
-    # Short foreign words would turn into language codes if they were transliterated.
-    parts = re.findall(r"[^\W\d_]+", (anyascii(cell) if len(cell) > 4 else cell).lower())
-    specific = [part for part in parts if part not in _GENERIC]
-    if not parts or not all(part in _ROLE_OF or part in _LANGUAGE_OF for part in specific):
+    """Return "source", "target" or a language tag, for a name such as "English word"."""
+    if len(cell) > LONGEST_NAME:
         return None
-    roles = [_ROLE_OF[part] for part in specific if part in _ROLE_OF]
-    return roles[0] if roles else _LANGUAGE_OF[specific[0]] if specific else "source"
+    if (tag := _TAG.fullmatch(cell)) and tag[1].lower() in _LANGUAGE_OF:
+        return cell.lower().replace("_", "-")
+    name, region, *_ = *_REGION.split(cell), ""
+    latin = anyascii(name) if len(name) >= SHORTEST_TRANSLITERATED else name
+    words = re.findall(r"[^\W\d_]+", latin.lower())
+    specific = [word for word in words if word not in _GENERIC]
+    if not words or not all(word in _ROLE_OF or word in _LANGUAGE_OF for word in specific):
+        return None
+    if roles := [_ROLE_OF[word] for word in specific if word in _ROLE_OF]:
+        return roles[0]
+    if not specific:
+        return "source"
+    return _LANGUAGE_OF[specific[0]] + (region and f"-{region.lower()}")
 
 
-def names_columns(cells: list[str]) -> bool:
-    """Whether the cells name two different things, which no translation pair does."""
-    return len(set(map(column_meaning, cells)) - {None}) > 1
-
-
-def may_be_words(cells: list[str]) -> bool:
-    """Whether a header rests on language codes, some of which are words: "it" is German "es"."""
-    return not names_columns([cell for cell in cells if len(cell) > 2])
+def names_a_remark(cell: str) -> bool:
+    """Whether a column of this name says something of a pair, and holds neither side."""
+    return bool(_REMARK.fullmatch(cell))
 
 
 def position(column: int | str, names: list[str], width: int) -> int:
     """Find a column that the user chose, by its name in any letter case or by its number."""
+    if isinstance(column, Integral) and 0 <= int(column) < width:
+        return int(column)
     folded = [name.casefold() for name in names]
     if isinstance(column, str) and column.casefold() in folded:
         return names.index(column) if column in names else folded.index(column.casefold())
-    if isinstance(column, Integral) and 0 <= int(column) < width:
-        return int(column)
     raise ValueError(f"there is no column {brief(column)} among {brief(names or [*range(width)])}.")

@@ -1,105 +1,120 @@
-"""Find a word list's header, and the columns that hold its words."""
+"""Find the source and the target among the columns of a dictionary or of parallel text."""
 
 import re
-from collections.abc import Sequence
-from numbers import Integral
+from collections.abc import Iterator, Sequence
 from statistics import mode
 
+from ..languages import matching_tags
+from ..validation import brief
 from .cells import Row
-from .column_names import column_meaning, may_be_words, names_columns
+from .column_names import column_meaning, names_a_remark, position
+from .reader import IsHeader, Table
 
-MAX_TITLE_ROWS = 10
-_SCORE = re.compile(r"[-+]?(\d+([.,]\d*)?|[.,]\d+)(e[-+]?\d+)? ?%?|nan|n/a|", re.IGNORECASE)
-
-
-def split_header(
-    rows: list[Row], header: bool | str, notes: list[str]
-) -> tuple[list[str], list[Row]]:
-    """Return the column names, if there are any, and the rows of data."""
-    start = _count_titles(rows, header)
-    if start:
-        notes.append(f"skipped the title above line {rows[start].line}.")
-    first, *rest = rows[start:]
-    if header == "auto":
-        named = names_columns(first.cells)
-        header = named or _names_a_score(first, rest)
-        if named and may_be_words(first.cells):
-            notes.append(
-                f"took line {first.line}, {first.cells}, for a header. Pass header=True to "
-                "confirm it, or header=False if it is a pair."
-            )
-    return (first.cells, rest) if header else ([], [first, *rest])
+_SCORE = re.compile(
+    r"[-+]?(\d++([.,]\d*+)?|[.,]\d++)(e[-+]?\d++)? ?%?|nan|-?inf|n/a|", re.IGNORECASE
+)
+_FRACTION = re.compile(r"-?\d*+[.,]\d++(e[-+]?\d++)?", re.IGNORECASE)
+_PLAIN_NAME = re.compile(r"\w[\w ]{2,}")
+_CODE = re.compile(r"..([-_].*)?")
 
 
-def _count_titles(rows: list[Row], header: bool | str) -> int:
-    """Count the rows that a header or a gap sets apart from the table, and that are no pairs."""
-    usual = mode([row.n_filled for row in reversed(rows) if row.n_filled > 1] or [2])
-    n_titles = 0
-    for index, row in enumerate(rows[1:MAX_TITLE_ROWS], 1):
-        above = rows[index - 1]
-        if names_columns(above.cells):
-            break
-        height = 1 + "".join(above.cells).count("\n")
-        gap = row.line > above.line + height or above.cells[0].startswith("# ")
-        odd = all(title.n_filled not in (2, usual) for title in rows[:index])
-        named = header is not False and names_columns(row.cells)
-        if named and not (odd or may_be_words(row.cells)) and not (gap or index == 1):
-            raise ValueError(
-                f"line {row.line}, {row.cells}, looks like a header, but has rows above it. Remove "
-                "those rows or the header, or pass header=False if it is a pair."
-            )
-        if (named and not may_be_words(row.cells)) or (odd and (named or gap)):
-            n_titles = index
-    return n_titles
+def judge_header(cells: list[str], below: list[Row]) -> IsHeader:
+    """A header names two different things, which no translation pair does."""
+    meanings = {cell: meaning for cell in cells if (meaning := column_meaning(cell))}
+    if len(set(meanings.values())) > 1:
+        # Language codes may be words: English "it" is German "es".
+        in_full = {meaning for cell, meaning in meanings.items() if not _CODE.fullmatch(cell)}
+        return IsHeader.YES if len(in_full) > 1 else IsHeader.MAYBE
+    if any(map(_PLAIN_NAME.fullmatch, meanings)) and any(map(names_a_remark, cells)):
+        return IsHeader.IF_FIRST
+    columns = _filled_columns(below) if len(cells) > 2 else {}
+    names_a_score = any(
+        not _SCORE.fullmatch(cell) and _is_numeric(columns.get(at, []))
+        for at, cell in enumerate(cells[2:], 2)
+    )
+    return IsHeader.IF_FIRST if names_a_score else IsHeader.NO
 
 
-def _names_a_score(first: Row, rest: list[Row]) -> bool:
-    """Whether the first row has text above a column of scores."""
-    return any(
-        not _SCORE.fullmatch(cell) and any(below := _column(rest, index)) and _is_numeric(below)
-        for index, cell in enumerate(first.cells[2:], 2)
+def language_columns(names: list[str], languages: Sequence[str]) -> list[int]:
+    """Return the columns that a header names for a source and a target language."""
+    meanings = [column_meaning(name) or "" for name in names]
+    found = [matching_tags(meanings, *order) for order in (languages, languages[::-1])]
+    if not all(tags and meanings.count(tags[0]) == 1 for tags in found):
+        raise ValueError(
+            f"no header names one column each for {brief(languages[0])} and {brief(languages[1])}. "
+            "Leave languages out, and choose by position with columns."
+        )
+    return [meanings.index(tags[0]) for tags in found]
+
+
+def pick_columns(table: Table, columns: Sequence[int | str] | None) -> Iterator[Row]:
+    """Yield each row's source, then its translations. A cell that a row lacks is empty."""
+    if not table.head:
+        return
+    width = max(len(table.names), *(len(row.cells) for row in table.head))
+    if columns is None:
+        chosen, n_known = _find_columns(table.names, table.head)
+    else:
+        chosen, n_known = [position(column, table.names, width) for column in columns], None
+    usual, is_plain = mode(len(row.cells) for row in table.head), chosen == [0, 1]
+    for row in table.rows:
+        line, cells = row
+        if is_plain and len(cells) == usual == 2:
+            yield row
+            continue
+        for at in range(len(cells) if n_known is None else n_known, len(cells)):
+            if at not in chosen and not _SCORE.fullmatch(cells[at]):
+                raise _too_many_cells(row)
+        if len(cells) < usual and _FRACTION.fullmatch(cells[-1]):
+            cells = cells[:-1]  # a score, which moved into the place of a missing cell
+        yield Row(line, [cells[at] if at < len(cells) else "" for at in chosen])
+
+
+def _find_columns(names: list[str], rows: list[Row]) -> tuple[list[int], int]:
+    """Return the chosen columns, and how many columns the header accounts for."""
+    meanings = [column_meaning(name) for name in names]
+    if meanings.count("source") == 1 and "target" in meanings:
+        targets = [at for at, meaning in enumerate(meanings) if meaning == "target"]
+        return [meanings.index("source"), *targets], len(names)
+    columns = _filled_columns(rows)
+    numeric = {at for at, cells in columns.items() if _is_numeric(cells)}  # scores, row numbers
+    named = [at for at, meaning in enumerate(meanings) if meaning and at not in numeric]
+    if len(named) == 2:
+        return named, len(names)
+    spare = numeric | {at for at, name in enumerate(names) if names_a_remark(name)}
+    used = sorted(columns.keys() - spare)
+    used = sorted(used + sorted(columns.keys() & spare)[: max(0, 2 - len(used))])
+    if len(used) > 2:
+        raise _too_many_cells(next(row for row in rows if any(row.cells[used[2] : used[2] + 1])))
+    source, target = used if len(used) == 2 else (0, 1)
+    is_scores = (
+        target in numeric
+        and source not in numeric
+        and any(map(_FRACTION.fullmatch, columns[target]))
+    )
+    if is_scores or any(map(names_a_remark, names[target : target + 1])):
+        raise ValueError(
+            f"a column of translations is missing from {brief(names or rows[0].cells)}. If "
+            f"these are the pairs after all, pass columns=({source}, {target})."
+        )
+    return [source, target], len(names)
+
+
+def _too_many_cells(row: Row) -> ValueError:
+    return ValueError(
+        f"line {row.line}, {brief(row.cells)}, has more than two cells of text. Separate a phrase "
+        "from its translation with a tab and use no other, or choose columns, as in columns=(0, 1)."
     )
 
 
-def find_columns(
-    names: list[str], rows: list[Row], columns: Sequence[int | str] | None
-) -> list[int]:
-    """Return the source word's column, then those of its translations."""
-    width = max(len(names), *(len(row.cells) for row in rows))
-    if columns is not None:
-        return [_position(column, names, width) for column in columns]
-    meanings = [column_meaning(name) for name in names]
-    overflows = any(any(row.cells[len(names) :]) for row in rows)
-    if meanings.count("source") == 1 and "target" in meanings and not overflows:
-        return [meanings.index("source"), *(i for i, m in enumerate(meanings) if m == "target")]
-    used = [index for index in range(width) if any(_column(rows, index))]
-    for index in used[::-1]:
-        if len(used) > 2 and _is_numeric(_column(rows, index)):  # a score or a row number
-            used.remove(index)
-    named = [index for index in used if index < len(names) and meanings[index]]
-    if len(used) > 2 and len(named) == 2 and not overflows:
-        return named
-    if len(used) > 2:
-        row = next(row for row in rows if _column([row], used[2]) != [""])
-        raise ValueError(
-            f"line {row.line}, {row.cells}, has more than two cells of text. Part phrases from "
-            "their translations with a tab, or choose columns, as in columns=(0, 1)."
-        )
-    return used if len(used) == 2 else [0, 1]
-
-
-def _position(column: int | str, names: list[str], width: int) -> int:
-    folded = [name.casefold() for name in names]
-    if isinstance(column, str) and column.casefold() in folded:
-        return folded.index(column.casefold())
-    if isinstance(column, Integral) and 0 <= int(column) < width:
-        return int(column)
-    raise ValueError(f"there is no column {column!r} among {names or list(range(width))}.")
-
-
-def _column(rows: list[Row], index: int) -> list[str]:
-    return [row.cells[index] if index < len(row.cells) else "" for row in rows]
+def _filled_columns(rows: list[Row]) -> dict[int, list[str]]:
+    columns: dict[int, list[str]] = {}
+    for row in rows:
+        for at, cell in enumerate(row.cells):
+            if cell:
+                columns.setdefault(at, []).append(cell)
+    return columns
 
 
 def _is_numeric(cells: list[str]) -> bool:
-    return all(map(_SCORE.fullmatch, cells))
+    return bool(cells) and all(map(_SCORE.fullmatch, cells))

@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from string import digits
 from typing import Any, Literal
 
 from ..validation import brief
@@ -39,7 +40,8 @@ def choose_columns(
     """
     given: Any = [vector_columns] if isinstance(vector_columns, int | str) else vector_columns
     vectors = [position(column, names, len(kinds)) for column in given or ()]
-    others: dict[int, Kind] = {at: kind for at, kind in enumerate(kinds) if at not in vectors}
+    taken = set(vectors)
+    others: dict[int, Kind] = {at: kind for at, kind in enumerate(kinds) if at not in taken}
     if word_column is None:
         words = _find_words(names, others, exact=set(kinds) == {"integer"})
     else:
@@ -56,12 +58,20 @@ def _find_words(names: list[str], kinds: dict[int, Kind], exact: bool) -> int | 
             # Among counts, an integer column called "word" is one more dimension.
             if len(named) == 1 and not (exact and named[0]):
                 return named[0]
+    if names and kinds.get(0) == "float" and _LABELS[0].fullmatch(names[0]):
+        return 0
     if len(texts) > 1:
         shown = [names[at] for at in texts] if names else texts
         raise ValueError(
             f"the columns {brief(shown)} all hold text. Choose the words, as in "
             f"word_column={brief(shown[0])}."
         )
+    for at, name in enumerate(names if not texts else ()):
+        if kinds.get(at) == "other" and any(pattern.fullmatch(name) for pattern in _LABELS):
+            raise ValueError(
+                f"the column {brief(name)} holds neither text nor whole numbers. Choose another "
+                "with word_column, or pass word_column=False."
+            )
     if texts or integers[:1] != [0]:
         return next(iter(texts), None)
     if names:
@@ -94,7 +104,7 @@ def _find_vectors(
     if not names:
         return numeric
     # Dimensions are numbered alike, as V1 to V300, which a count or a score beside them is not.
-    stems = {at: names[at].rstrip("0123456789") for at in kinds if names[at][-1:].isdigit()}
+    stems = {at: names[at].rstrip(digits) for at in kinds if names[at][-1:] in set(digits)}
     for stem, size in Counter(stems[at] for at in numeric if at in stems).most_common(1):
         if size > len(numeric) / 2:
             if left_out := [names[at] for at in numeric if stems.get(at) != stem]:
@@ -102,5 +112,33 @@ def _find_vectors(
                     f"left out {brief(left_out)}, since the dimensions have other names. Pass "
                     "vector_columns to choose."
                 )
-            return [at for at in stems if stems[at] == stem]  # also one that is empty or spoilt
+            alike = [at for at in stems if stems[at] == stem]  # also one that is empty or has text
+            return sorted(alike, key=lambda at: int(names[at].removeprefix(stem)))
     return numeric
+
+
+def choose_arrays(
+    arrays: Mapping[str, tuple], word_column: WordColumn, vector_columns: VectorColumns
+) -> tuple[str | None, str]:
+    """Name the words and the vectors in an archive, given each array's shape and NumPy kind."""
+    matrices = [name for name, (shape, _) in arrays.items() if len(shape) == 2]
+    if vector_columns is None and "vectors" in matrices:
+        vector_columns = "vectors"
+    if not matrices:
+        shapes = {name: shape for name, (shape, _) in arrays.items()}
+        raise ValueError(f"the vectors must be 2-D, but the file holds {brief(shapes)}.")
+    if word_column is None and "words" in arrays:
+        word_column = "words"
+    kinds: list[Kind] = []
+    for name, (shape, kind) in arrays.items():
+        # Beside "vectors", strings under another name may be classes rather than words.
+        is_flat = len(shape) == 1 and (names_labels(name) or "vectors" not in arrays)
+        if is_flat and (kind in "USO" or (kind in "iu" and names_labels(name))):
+            kinds.append("text")
+        else:
+            kinds.append("vector" if name in matrices else "other")
+    names = list(arrays)
+    words, (vectors, *more) = choose_columns(names, kinds, word_column, vector_columns, [])
+    if more or kinds[vectors] != "vector" or (words is not None and names[words] in matrices):
+        raise ValueError("the vectors must be one 2-D array, and the words a 1-D one.")
+    return None if words is None else names[words], names[vectors]

@@ -1,15 +1,24 @@
 """Read parallel text from files."""
 
+import re
 import unicodedata
 import warnings
 from collections.abc import Sequence
+from functools import partial
 from typing import Any
 
 from ..._core.tokens import MAX_TOKEN_SIZE
 from ..._utils.streams import format_suffix
-from ..._utils.validation import as_list, check_integer, check_option
+from ..._utils.tables.reader import Header
+from ..._utils.validation import as_list, brief, check_integer, check_option
 from .accelerators import drop_accelerators
-from .formats import FilePath, Pairs, aligned_pairs, po_pairs, text_lines, tmx_pairs, tsv_pairs
+from .plain import FilePath, Pairs, aligned_pairs, table_pairs
+from .po import po_pairs
+from .tmx import tmx_pairs
+
+_compose = partial(unicodedata.normalize, "NFC")
+_CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f]")
+_COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+m")
 
 
 def read_parallel(
@@ -17,15 +26,16 @@ def read_parallel(
     target_path: FilePath | None = None,
     *,
     languages: Sequence[str] | None = None,
-    columns: Sequence[int] | None = None,
-    header: bool | str = "auto",
+    columns: Sequence[int | str] | None = None,
+    header: Header = "auto",
     encoding: str = "utf-8",
     errors: str = "strict",
     accelerators: str = "&_~",
+    keep_tags: bool = False,
     max_length: int = 100,
     return_counts: bool = False,
 ) -> tuple[Any, ...]:
-    """Read sentence pairs from two aligned files, a TSV or TMX file, or a gettext catalogue.
+    """Read sentence pairs from two aligned files, a table, a TMX file or a gettext catalogue.
 
     A pair that is repeated is kept once. Pairs with an empty or over-long side are skipped, with a
     warning that counts them. See :ref:`parallel_input`.
@@ -33,25 +43,27 @@ def read_parallel(
     Parameters
     ----------
     path : str or path-like
-        A ``.tmx`` or ``.po`` file, tab-separated text or, with ``target_path``, one sentence to a
-        line. All but catalogues may be compressed as ``.gz``, ``.bz2`` or ``.xz``.
+        A ``.tmx``, ``.po`` or ``.csv`` file, tab-separated text or, with ``target_path``, one
+        sentence to a line. Any may be compressed as ``.gz``, ``.bz2`` or ``.xz``.
     target_path : str or path-like, optional
         The translations of ``path``, line for line.
     languages : (str, str), optional
         The source and target language, as tags such as ``"fr"`` or ``"pt-BR"``. Needed for a TMX
         file unless it has two languages and its header says which is the source. A catalogue is
-        read from ``msgid`` to ``msgstr`` unless its own language is the source. In a TSV file they
+        read from ``msgid`` to ``msgstr`` unless its own language is the source. In a table they
         choose among the columns that a header names.
-    columns : (int, int), optional
-        The source and target columns of a TSV file, counted from 0.
+    columns : pair of int or str, optional
+        The source and target columns of a table, by name or by position from 0.
     header : bool or "auto", default="auto"
-        Whether a TSV file's first row names the columns.
+        Whether a table's first row names the columns.
     encoding : str, default="utf-8"
-        The encoding of plain text. TMX files and catalogues declare their own.
+        The encoding of plain text, and of a catalogue that declares none. TMX declares its own.
     errors : str, default="strict"
-        What to do with undecodable bytes in plain text, as for :func:`open`.
+        What to do with undecodable bytes, as for :func:`open`.
     accelerators : str, default="&_~"
         Which marks of a menu's shortcut letter to drop; ``""`` keeps them all.
+    keep_tags : bool, default=False
+        Keep tags such as ``<b>`` and ``<a0>`` in the text of a TMX file or a catalogue.
     max_length : int, default=100
         The most words that a side may have, and a hundredth of the most characters.
     return_counts : bool, default=False
@@ -78,11 +90,11 @@ def read_parallel(
     check_integer(max_length, "max_length", 1)
     check_option(header, "header", ("auto", True, False))
     if not isinstance(accelerators, str) or set(accelerators) - set("&_~"):
-        raise ValueError(f"accelerators must be made of '&', '_' and '~', got {accelerators!r}.")
+        raise ValueError(
+            f"accelerators must be made of '&', '_' and '~', got {brief(accelerators)}."
+        )
     languages = _two_different(languages, "languages", str)
-    columns = _two_different(columns, "columns", int)
-    for column in columns or ():
-        check_integer(column, "each of columns", 0)
+    columns = _two_different(columns, "columns", int, str)
 
     notes: list[str] = []
     suffix = format_suffix(path)
@@ -91,12 +103,11 @@ def read_parallel(
             raise ValueError(f"{path} holds both languages: choose them with languages=(a, b).")
         pairs = aligned_pairs(path, target_path, encoding, errors)
     elif suffix == ".tmx":
-        pairs = tmx_pairs(path, languages)
+        pairs = tmx_pairs(path, languages, errors, keep_tags, notes)
     elif suffix in (".po", ".pot"):
-        pairs = po_pairs(path, languages)
+        pairs = po_pairs(path, languages, encoding, errors, keep_tags)
     else:
-        lines = text_lines(path, encoding, errors)
-        pairs = tsv_pairs(path, lines, languages, columns, header, notes)
+        pairs = table_pairs(path, languages, columns, header, encoding, errors, notes)
     sources, targets, counts = _clean(pairs, accelerators, max_length)
 
     skipped = (
@@ -112,13 +123,13 @@ def read_parallel(
     return (sources, targets, counts) if return_counts else (sources, targets)
 
 
-def _two_different(value: Any, name: str, kind: type) -> list | None:
+def _two_different(value: Any, name: str, *kinds: type) -> list | None:
     if value is None:
         return None
     items = as_list(value, name)
-    if len(items) != 2 or items[0] == items[1] or not all(isinstance(x, kind) for x in items):
+    if len(items) != 2 or items[0] == items[1] or not all(isinstance(x, kinds) for x in items):
         raise ValueError(
-            f"{name} must be (source, target), two different {kind.__name__}s, got {value!r}."
+            f"{name} must be two different ones, (source, target), got {brief(value)}."
         )
     return items
 
@@ -139,6 +150,8 @@ def _clean(
         elif width > 2 * max_length and _too_long(source, target, max_length):
             counts["too_long"] += 1
         else:
+            # Only now, since composing a long run of accents takes quadratic time.
+            source, target = _compose(source), _compose(target)
             source, target = pair = drop_accelerators(source, target, accelerators)
             if source not in first_target:
                 first_target[source] = target
@@ -161,5 +174,5 @@ def _too_long(source: str, target: str, max_length: int) -> bool:
 
 def _tidy(text: str) -> str:
     if "  " in text or not text.isprintable():  # the plain space is the only printable one
-        text = " ".join(text.split())
-    return unicodedata.normalize("NFC", text.strip())
+        text = " ".join(_CONTROLS.sub(" ", _COLOUR_CODE.sub("", text)).split())
+    return text.strip()
