@@ -1,17 +1,12 @@
 """Whole-word vectors from a fastText model, through gensim."""
 
 import os
-import shutil
 import struct
-from collections.abc import Iterator
-from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
-import numpy as np
-
-from .._utils.streams import decode_word, is_compressed, read_through
+from .._utils.imports import import_extra
+from .._utils.streams import decode_word, read_through, unpacked
+from ._stored import StoredColumns
 
 _MAGIC = b"\xba\x16\x4f\x2f"
 
@@ -23,40 +18,25 @@ def is_fasttext(head: bytes, suffix: str) -> bool:
 
 def read_fasttext(
     stream: Any, path: str | os.PathLike, encoding: str, errors: str
-) -> tuple[np.ndarray, np.ndarray]:
-    """Return the vectors and their words."""
-    try:
-        from gensim.models.fasttext import load_facebook_vectors
-    except ImportError:
-        raise ValueError(
-            "this is a fastText model, which takes gensim to read. Install gensim, or use the .vec "
-            "file that fastText writes beside the model, or convert it with "
-            "`fasttext print-word-vectors model.bin < words.txt > model.vec`."
-        ) from None
+) -> StoredColumns:
+    gensim = import_extra(
+        "gensim.models.fasttext",
+        "fasttext",
+        f"The fastText model {path}",
+        " Or use the .vec file that fastText writes beside the model, or convert it with "
+        "`fasttext print-word-vectors model.bin < words.txt > model.vec`.",
+    )
     entries = _read_vocabulary(stream)
     words = [decode_word(entry, row, encoding, errors) for row, entry in enumerate(entries, 1)]
     try:
-        with _unpacked(stream, path) as plain:
-            model = load_facebook_vectors(str(plain), encoding=encoding)
+        with unpacked(stream, path) as plain:
+            model = gensim.load_facebook_vectors(plain, encoding=encoding)
     except NotImplementedError as error:
         raise ValueError(f"gensim cannot read this model ({error}). Use its .vec file.") from None
     except (AssertionError, MemoryError, ValueError, struct.error) as error:
-        raise EOFError(f"gensim says: {error}") from None
+        raise EOFError(f"gensim says: {str(error)[:150]}") from None
     rows = [model.key_to_index[entry.decode(encoding, "backslashreplace")] for entry in entries]
-    return model.vectors[rows], np.array(words, dtype=object)
-
-
-@contextmanager
-def _unpacked(stream: Any, path: str | os.PathLike) -> Iterator[Path]:
-    """gensim reads its matrices straight from the disk, past any decompression."""
-    if not is_compressed(path):
-        yield Path(path).expanduser().absolute()
-        return
-    with TemporaryDirectory() as folder:
-        stream.seek(0)
-        with open(plain := Path(folder, "model.bin"), "wb") as file:
-            shutil.copyfileobj(stream, file)
-        yield plain
+    return StoredColumns(lambda _: [model.vectors[rows]], words)
 
 
 def _read_vocabulary(stream: Any) -> list[bytes]:

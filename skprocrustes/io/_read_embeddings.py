@@ -2,28 +2,38 @@
 
 import os
 import warnings
-from collections.abc import Iterable, Iterator
+from contextlib import ExitStack
+from itertools import chain
 from typing import Any
 
-import numpy as np
-
 from .._core.spaces import EmbeddingSpace
-from .._utils.streams import format_suffix, open_input
-from .._utils.validation import check_integer, check_same_length
-from . import _fasttext, _numpy, _word2vec
+from .._utils.signatures import refuse_other_formats
+from .._utils.streams import format_suffix, numbered_lines, open_input, unpacked
+from .._utils.tables.reader import Header, take_head
+from .._utils.tables.vector_columns import VectorColumns, WordColumn
+from .._utils.validation import check_integer, check_option
+from . import _fasttext, _numpy, _parquet, _safetensors, _word2vec
+from ._stored import StoredColumns, StoredRows, space_of_columns, space_of_rows
+from ._vector_table import read_vector_table
+
+JUDGED_LINES = 30  # to tell GloVe's lines from a table's: a title and a header are outvoted
 
 
 def read_embeddings(
     path: str | os.PathLike,
     *,
     max_words: int | None = None,
+    word_column: WordColumn = None,
+    vector_columns: VectorColumns = None,
+    header: Header = "auto",
+    in_place: bool = False,
     encoding: str = "utf-8",
     errors: str = "strict",
 ) -> EmbeddingSpace:
     """Read word vectors from a file, whose format is told from its first bytes.
 
-    The formats are word2vec text and binary, GloVe, fastText ``.vec``, fastText ``.bin`` (with
-    gensim installed), ``.npy`` (memory-mapped) and ``.npz``. See :ref:`files` for their limits.
+    The formats are word2vec text and binary, GloVe, fastText ``.vec`` and ``.bin``, CSV and TSV,
+    ``.npy``, ``.npz``, Parquet and safetensors. See :ref:`files` for their layouts and limits.
 
     Parameters
     ----------
@@ -31,6 +41,17 @@ def read_embeddings(
         The file. A name that ends in ``.gz``, ``.bz2`` or ``.xz`` is decompressed.
     max_words : int, optional
         Stop after this many distinct words.
+    word_column : str, int or False, optional
+        The column or array that holds the words, by name or by position from 0, or ``False`` if
+        none does. By default it is the one named as words or ids, or else the one with text.
+    vector_columns : str, int or sequence of them, optional
+        The column or array that holds the vectors, or a column for each dimension. By default it
+        is the one with vectors, or else those with numbers.
+    header : bool or "auto", default="auto"
+        Whether the first row of a CSV or TSV file names the columns.
+    in_place : bool, default=False
+        Map an ``.npy`` file itself into memory, and not a private copy of it. The file must then
+        stay as it is for as long as the space, or a model fitted on it, is in use.
     encoding : str, default="utf-8"
         The words' encoding, as for :func:`open`.
     errors : str, default="strict"
@@ -39,8 +60,8 @@ def read_embeddings(
     Returns
     -------
     EmbeddingSpace
-        In file order, and in float32 unless a NumPy file holds another type. Of a repeated word,
-        the first vector is kept, and a warning gives the count.
+        In file order, and in float32 unless a binary file holds another of NumPy's floats. Of a
+        repeated word, the first vector is kept, and a warning gives the count.
 
     Examples
     --------
@@ -55,86 +76,39 @@ def read_embeddings(
     """
     if max_words is not None:
         check_integer(max_words, "max_words", 1)
+    check_option(header, "header", ("auto", True, False))
     notes: list[str] = []
-    with open_input(path) as stream:
-        head, suffix = stream.peek(2**16), format_suffix(path)
-        if head.startswith(_numpy.MAGICS):
-            space = _from_arrays(max_words, notes, **_numpy.read_arrays(stream, path))
+    chosen = word_column, vector_columns
+    with open_input(path) as stream, ExitStack() as stack:
+        head, suffix, enter = stream.peek(), format_suffix(path), stack.enter_context
+        stored: StoredRows | StoredColumns
+        if head.startswith(_numpy.NPY_MAGIC):
+            return EmbeddingSpace(_numpy.read_npy(stream, path, max_words, in_place))
+        if head.startswith(_numpy.ZIP_MAGIC):
+            stored = enter(_numpy.open_npz(stream, chosen, (encoding, errors)))
+        elif _parquet.is_parquet(head):
+            stored = enter(_parquet.open_parquet(enter(unpacked(stream, path)), *chosen, notes))
+        elif _safetensors.is_safetensors(head):
+            stored = enter(_safetensors.open_safetensors(enter(unpacked(stream, path)), *chosen))
         elif _fasttext.is_fasttext(head, suffix):
-            vectors, words = _fasttext.read_fasttext(stream, path, encoding, errors)
-            space = _from_arrays(max_words, notes, vectors, words)
-        elif head[:2] in (b"\x80\x02", b"\x80\x03", b"\x80\x04", b"\x80\x05"):
-            raise ValueError(
-                "this is a pickle, which is unsafe to load. If gensim saved it and you trust it, "
-                "load it with gensim and pass the KeyedVectors in place of a space."
-            )
+            stored = _fasttext.read_fasttext(stream, path, encoding, errors)
+        elif _word2vec.is_binary(head, suffix):
+            stored = _word2vec.read_binary(stream, encoding, errors)
         else:
-            binary = _word2vec.is_binary(head, suffix)
-            read = _word2vec.read_binary if binary else _word2vec.read_text
-            space = _from_rows(max_words, notes, *read(stream, encoding, errors))
+            refuse_other_formats(head, suffix)
+            stored = _read_text(numbered_lines(stream, encoding, errors), header, chosen, notes)
+        if isinstance(stored, StoredRows):
+            space = space_of_rows(stored, max_words, notes)
+        else:
+            space = space_of_columns(stored, max_words, notes)
     for note in notes:
         warnings.warn(f"{path}: {note}", stacklevel=2)
     return space
 
 
-def _from_rows(
-    max_words: int | None, notes: list[str], n_promised: int | None, rows: _word2vec.Rows
-) -> EmbeddingSpace:
-    words = []
-    buffer = bytearray()  # grows in place with what is read, so a false header costs nothing
-    for word, vector in _first_of_each(rows, max_words, notes, n_promised):
-        words.append(word)
-        buffer += vector
-    if not words:
-        raise ValueError("the file has a header but no vectors.")
-    return EmbeddingSpace(np.frombuffer(buffer, _word2vec.FLOAT32).reshape(len(words), -1), words)
-
-
-def _from_arrays(
-    max_words: int | None,
-    notes: list[str],
-    vectors: np.ndarray,
-    words: np.ndarray | None = None,
-    counts: np.ndarray | None = None,
-    ordered: bool = True,
-) -> EmbeddingSpace:
-    if vectors.ndim != 2 or (words is not None and words.ndim != 1):
-        raise ValueError(f"vectors must be 2-D and words 1-D; the vectors are {vectors.shape}.")
-    kept: Any = slice(max_words)
-    if words is not None:
-        check_same_length(vectors=vectors, words=words)
-        rows = zip(words.tolist(), range(len(words)), strict=True)
-        first_rows = [row for _, row in _first_of_each(rows, max_words, notes)]
-        kept = first_rows if len(first_rows) < len(words) else kept
-        words = words[kept]
-    if counts is not None:
-        check_same_length(vectors=vectors, counts=np.ravel(counts))
-        counts = np.ravel(counts)[kept]
-    return EmbeddingSpace(vectors[kept], words, counts=counts, ordered=bool(ordered))
-
-
-def _first_of_each(
-    rows: Iterable[tuple[Any, Any]],
-    max_words: int | None,
-    notes: list[str],
-    n_promised: int | None = None,
-) -> Iterator[tuple[Any, Any]]:
-    """Yield the first row of each word, and note what was left out or is missing."""
-    seen, repeated = set(), []
-    for word, row in rows:
-        if word in seen:
-            repeated.append(word)
-            continue
-        seen.add(word)
-        yield word, row
-        if len(seen) == max_words:
-            break
-    else:
-        n_rows = len(seen) + len(repeated)
-        if n_promised not in (None, n_rows):
-            notes.append(f"the header promises {n_promised} rows, but the file has {n_rows}.")
-    if repeated:
-        notes.append(
-            f"{len(repeated)} duplicate word(s) skipped, such as {repeated[0]!r}; the first vector "
-            "of each is kept."
-        )
+def _read_text(lines: Any, header: Header, chosen: tuple[Any, Any], notes: list[str]) -> StoredRows:
+    head = take_head(lines, JUDGED_LINES)
+    is_table = header is True or chosen != (None, None) or not _word2vec.is_glove(head)
+    if _word2vec.has_header(head) or not is_table:
+        return _word2vec.read_text(chain(head, lines))
+    return read_vector_table(chain(head, lines), header, *chosen, notes)

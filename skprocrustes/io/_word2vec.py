@@ -1,7 +1,6 @@
-"""Rows of word2vec's text and binary formats, each as a word and the bytes of its float32s."""
+"""word2vec's text and binary formats, and GloVe's, which is the text with no header."""
 
 import re
-import reprlib
 import struct
 from collections.abc import Iterator
 from itertools import chain, count, takewhile
@@ -9,18 +8,41 @@ from typing import Any
 
 import numpy as np
 import orjson
+from sklearn.utils import gen_batches
 
-from .._utils.streams import decode_word, numbered_lines, read_through
-
-MAX_WIDTH = 65_536
-FLOAT32 = np.dtype("<f4")
+from .._core.spaces import EmbeddingSpace
+from .._utils.streams import Line, decode_word, read_through
+from .._utils.validation import brief
+from ._numbers import AS_JSON, NUMBER, as_float32, as_text
+from ._stored import FLOAT32, StoredRows, check_width, rows_in_block
 
 Rows = Iterator[tuple[str, bytes]]
 
-_HEADER = re.compile(r"[ \t]*([0-9]{1,30})[ \t]+([0-9]{1,30})\s*")
+_HEADER = re.compile(r" *(?!0\t1\s*$)([0-9]{1,30})[ \t]+([0-9]{1,30})\s*")  # pandas writes 0 1
 _GAP = re.compile("[ \t]+")  # str.split() would also cut at the Unicode spaces inside tokens
-_AS_JSON = bytes.maketrans(b" ,tf", b",???")  # a decimal comma, true and false must not parse
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1f]")
+_BLANK = re.compile("[ \t\r\n]")
+_NUMBER = re.compile(NUMBER)
+_ENDS_IN_A_FRACTION = re.compile(r"(?:^|[,;])[-+]?\d*+\.\d*+(?:[eE][-+]?\d++)?$")
+
+
+def has_header(head: list[Line]) -> bool:
+    return bool(_HEADER.fullmatch(next((line for _, line in head if line.strip()), "")))
+
+
+def is_glove(head: list[Line]) -> bool:
+    """Whether most lines are a word and then numbers between spaces, unlike a table's."""
+    lines = [content for _, line in head if (content := line.rstrip(" \t\n"))]
+    n_rows = 0
+    for line in lines:
+        word, *numbers = _GAP.split(line.lstrip(" "))
+        n_rows += bool(
+            " " in line.rpartition("\t")[2].strip(" ")
+            and _NUMBER.fullmatch(numbers[-1])
+            and not [word, *numbers][-2].endswith((",", ";"))
+            and not _ENDS_IN_A_FRACTION.search(word)
+        )
+    return 2 * n_rows >= len(lines)
 
 
 def is_binary(head: bytes, suffix: str) -> bool:
@@ -29,53 +51,40 @@ def is_binary(head: bytes, suffix: str) -> bool:
     header = _HEADER.fullmatch(first.decode("latin-1"))
     if not header:
         return False
-    row = rest.lstrip().partition(b"\n")[0].decode("latin-1").strip()
+    row = next(filter(bytes.strip, rest.split(b"\n")), b"").decode("latin-1").rstrip()
     if _count_numbers(_GAP.split(row)) >= int(header[2]):
         return False
     return suffix == ".bin" or bool(_CONTROL_BYTE.search(rest))
 
 
-def read_text(stream: Any, encoding: str, errors: str) -> tuple[int | None, Rows]:
-    """Return the row count in the header, if there is one, and the rows."""
-    lines = (
-        (number, content)
-        for number, line in numbered_lines(stream, encoding, errors)
-        if (content := line.rstrip(" \t\n"))
-    )
+def read_text(numbered: Iterator[Line]) -> StoredRows:
+    lines = ((number, content) for number, line in numbered if (content := line.rstrip(" \t\n")))
     number, first = next(lines, (0, ""))
     if not first:
         raise ValueError("the file is empty.")
     if header := _HEADER.fullmatch(first):
-        return int(header[1]), _text_rows(lines, check_width(int(header[2])))
+        return StoredRows(_text_rows(lines, check_width(int(header[2]))), int(header[1]))
     width = _count_numbers(_GAP.split(first.split("\t", 1)[-1]), has_word="\t" not in first)
     if not width:
         raise ValueError(
-            f"line {number} ({reprlib.repr(first)}) is neither a header, such as '200000 300', nor "
-            "a word and its numbers. Remove any title, part the numbers with spaces or tabs, and "
-            "write them with a decimal point."
+            f"line {number} ({brief(first)}) is neither a header, such as '200000 300', nor "
+            "a word and its numbers. Remove any title, and write the numbers with "
+            "a decimal point. If it names the columns, pass header=True."
         )
-    return None, _text_rows(chain([(number, first)], lines), check_width(width))
+    return StoredRows(_text_rows(chain([(number, first)], lines), check_width(width)))
 
 
-def read_binary(stream: Any, encoding: str, errors: str) -> tuple[int, Rows]:
-    """Return the row count in the header, and the rows."""
+def read_binary(stream: Any, encoding: str, errors: str) -> StoredRows:
     n_rows, width = map(int, stream.readline().split())
-    return n_rows, _binary_rows(stream, n_rows, check_width(width), encoding, errors)
+    return StoredRows(_binary_rows(stream, n_rows, check_width(width), encoding, errors), n_rows)
 
 
-def check_width(width: int) -> int:
-    if not 1 <= width <= MAX_WIDTH:
-        raise ValueError(f"the vectors have {width:,} dimensions; the limit is 1 to {MAX_WIDTH:,}.")
-    return width
-
-
-def _text_rows(lines: Iterator[tuple[int, str]], width: int) -> Rows:
+def _text_rows(lines: Iterator[Line], width: int) -> Rows:
     pack = struct.Struct(f"<{width}f").pack
     for number, line in lines:
         word, _, numbers = line.partition(" ")
-        # A plain row is a JSON array but for its commas, and orjson outruns NumPy's parsers.
         try:
-            vector = pack(*orjson.loads(b"[%b]" % numbers.encode().translate(_AS_JSON)))
+            vector = pack(*orjson.loads(b"[%b]" % numbers.encode().translate(AS_JSON)))
         except (OverflowError, ValueError, struct.error):
             vector = b""
         if vector and "\t" not in word:
@@ -100,8 +109,8 @@ def _irregular_row(line: str, number: int, width: int) -> tuple[str, bytes]:
     if vector is None or not label or too_long:
         found = _count_numbers(tokens)
         raise ValueError(
-            f"line {number} ({reprlib.repr(line)}) ends in {found} numbers after "
-            f"{reprlib.repr(tokens[-found - 1])}, but the first line calls for {width}. Mend or "
+            f"line {number} ({brief(line)}) ends in {found} numbers after "
+            f"{brief(tokens[-found - 1])}, but the first line calls for {width}. Mend or "
             "remove it. If its word is a phrase that ends in a number, put a tab after the phrase."
         )
     if not np.isfinite(vector).all():
@@ -145,3 +154,43 @@ def _binary_rows(stream: Any, n_rows: int, width: int, encoding: str, errors: st
                 f"Download it again, or pass max_words={row - 1} for the rows that are whole."
             )
         yield decode_word(word[:-1], row, encoding, errors), vector
+
+
+def encode_words(
+    space: EmbeddingSpace, phrase_separator: str | None, encoding: str, errors: str
+) -> list[bytes]:
+    if " ".encode(encoding) != b" ":
+        raise ValueError(
+            f"encoding must be a superset of ASCII, such as 'utf-8', not {encoding!r}."
+        )
+    word_of: dict[bytes, Any] = {}
+    for word in space:
+        token = str(word)
+        token = token if phrase_separator is None else phrase_separator.join(_BLANK.split(token))
+        if _BLANK.search(token):
+            raise ValueError(
+                f"The word {brief(word)} holds a space, tab or line break, which word2vec files "
+                "cannot. Write an .npz file, or pass phrase_separator='_'."
+            )
+        try:
+            other = word_of.setdefault(token.encode(encoding, errors), word)
+        except UnicodeEncodeError:
+            raise ValueError(
+                f"The word {brief(word)} cannot be written in {encoding}. Change encoding."
+            ) from None
+        if other != word:
+            raise ValueError(
+                f"The words {brief(other)} and {brief(word)} would be written alike. Write an .npz "
+                "file, or choose another phrase separator."
+            )
+    return list(word_of)
+
+
+def write(
+    stream: Any, space: EmbeddingSpace, order: np.ndarray, tokens: list[bytes], binary: bool
+) -> None:
+    render, width = np.ndarray.tobytes if binary else as_text, check_width(space.vectors.shape[1])
+    stream.write(b"%d %d\n" % (len(space), width))
+    for batch in gen_batches(len(space), rows_in_block(width * FLOAT32.itemsize)):
+        rows = zip(order[batch], as_float32(space.vectors[order[batch]]), strict=True)
+        stream.write(b"".join(b"%b %b\n" % (tokens[row], render(vector)) for row, vector in rows))

@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from skprocrustes.io import read_embeddings, write_embeddings
+from skprocrustes.io import _numpy, read_embeddings, write_embeddings
 
 pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 
@@ -123,11 +123,53 @@ def test_encoding_and_errors(saved):
     assert read(saved(TEXT.encode("utf-16")), encoding="utf-16") == EXPECTED
 
 
-def test_npy_stays_on_disk(tmp_path):
-    np.save(tmp_path / "v.npy", np.eye(3, dtype=np.float16))
-    space = read_embeddings(tmp_path / "v.npy", max_words=2)
-    assert isinstance(space.vectors, np.memmap)
-    assert space.vectors.dtype == np.float16 and list(space) == [0, 1]
+@pytest.mark.parametrize("order", "CF")
+@pytest.mark.parametrize("is_large", [False, True])
+def test_npy_outlives_changes_to_its_file(tmp_path, monkeypatch, is_large, order):
+    if is_large:
+        monkeypatch.setattr(_numpy, "SMALLEST_MAPPED", 0)
+    path, vectors = tmp_path / "v.npy", np.arange(12, dtype="f2").reshape(4, 3)
+    np.save(path, np.asarray(vectors, order=order))
+    space = read_embeddings(path, max_words=2)
+    path.write_bytes(path.read_bytes()[:-5])
+    with pytest.raises(ValueError, match="cut short"):
+        read_embeddings(path)
+    np.save(path, [[0]])
+    assert isinstance(space.vectors, np.memmap) == is_large and list(space) == [0, 1]
+    np.testing.assert_array_equal(space.vectors, vectors[:2], strict=True)
+    # joblib would send a worker the name of a mapped file, and the copy has none.
+    assert getattr(space.vectors, "filename", None) is None
+
+
+def test_npy_in_place(tmp_path):
+    np.save(tmp_path / "v.npy", np.eye(3))
+    assert read_embeddings(tmp_path / "v.npy", in_place=True).vectors.filename == tmp_path / "v.npy"
+
+
+@pytest.mark.parametrize("order", "CF")
+def test_npz_is_read_only_as_far_as_it_is_kept(tmp_path, order):
+    words = np.array(["a", "b", *["w" * 300] * 9_998])  # 12 MB, like the vectors
+    np.savez_compressed(tmp_path / "v", vectors=np.ones((10_000, 300), "f4", order), words=words)
+    tracemalloc.start()
+    space = read_embeddings(tmp_path / "v.npz", max_words=2)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert list(space) == ["a", "b"] and space.vectors.shape == (2, 300) and peak < 6e6
+
+
+@pytest.mark.parametrize(
+    ("arrays", "options", "word"),
+    [
+        ({"embeddings": [[1.0]], "names": ["a"]}, {}, "a"),
+        ({"vectors": [[1.0]], "ids": [7]}, {}, 7),
+        ({"vectors": [[1.0]], "words": ["é".encode()]}, {}, "é"),
+        ({"vectors": [[1.0]], "classes": ["a"]}, {}, 0),
+        ({"x": [[0.0]], "y": [[1.0]], "n": [3]}, {"vector_columns": "y", "word_column": "n"}, 3),
+    ],
+)
+def test_npz_under_other_names(tmp_path, arrays, options, word):
+    np.savez(tmp_path / "v", **arrays)
+    assert read(tmp_path / "v.npz", **options) == {word: [1]}
 
 
 def test_npz(tmp_path):
@@ -146,7 +188,7 @@ def test_npz(tmp_path):
         ({"vectors": [[1]], "words": np.array(["a"], dtype=object)}, "Python objects"),
         ({"vectors": [[1]], "words": ["a", "b"]}, "lengths differ"),
         ({"vectors": [1]}, "2-D"),
-        ({"matrix": [[1]]}, "no array named 'vectors'"),
+        ({"old": [[1]], "new": [[1]]}, "all hold vectors.* vector_columns='old'"),
     ],
 )
 def test_bad_npz(tmp_path, arrays, message):
@@ -167,7 +209,7 @@ def test_reading_needs_little_more_memory_than_the_array(tmp_path):
 
 def test_fasttext_model_without_gensim_says_how_to_convert(saved, monkeypatch):
     monkeypatch.setitem(sys.modules, "gensim.models.fasttext", None)
-    with pytest.raises(ValueError, match="print-word-vectors"):
+    with pytest.raises(ImportError, match="print-word-vectors"):
         read(saved(b"\xba\x16\x4f\x2f" + bytes(100)))
 
 
