@@ -1,3 +1,4 @@
+import errno
 import io
 import json
 import os
@@ -14,6 +15,7 @@ from sklearn.utils import Bunch
 from skprocrustes import BootstrapDictionaryInducer, EmbeddingSpace, ProcrustesAligner, demo
 from skprocrustes._cli import main
 from skprocrustes._persistence import load_model, save_model
+from skprocrustes._utils.atomic import atomic_write
 from skprocrustes.datasets import make_aligned_spaces
 from skprocrustes.io import read_dictionary, read_embeddings, write_dictionary, write_embeddings
 
@@ -170,6 +172,52 @@ def test_export_writes_both_files_or_neither(run):
     assert snapshot() == before
     run(*command, "--phrase-separator", "_")
     assert f"le_{TRANSLATIONS[0]}" in read_embeddings("b.vec")
+
+
+@pytest.mark.parametrize(
+    ("command", "module", "writer"),
+    [
+        ("export model en.vec fr.vec --force", "_export", "write_embeddings"),
+        (
+            "associate test.txt --titles en.vec --model new -o fr.vec",
+            "_associate",
+            "write_dictionary",
+        ),
+    ],
+)
+def test_a_failure_in_the_last_file_leaves_the_others(run, monkeypatch, command, module, writer):
+    def write(path, *_, **__):
+        with atomic_write(path):
+            if path.name == "fr.vec":
+                raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(f"skprocrustes._cli.{module}.{writer}", write)
+    before = snapshot()
+    assert "fr.vec: No space left" in run(command, status=1).err
+    assert snapshot() == before
+
+
+def test_advice_on_a_table_of_vectors_names_flags_that_work(run):
+    rows = zip(DATA.source, DATA.source.vectors.tolist(), strict=True)
+    Path("a.csv").write_text("name,gloss,v\n" + "".join(f'{w},x,"{v}"\n' for w, v in rows))
+    command = "align a.csv a.csv --max-iter 0 --seed identical -o new"
+    assert "--word-column 'name'" in run(command, status=1).err
+    run(command, "--word-column", "name")
+    assert list(load_model("new").source) == list(DATA.source)
+
+
+@pytest.mark.parametrize("is_terminal", [False, True])
+def test_output_is_utf8_and_stays_text(monkeypatch, is_terminal):
+    stdout = io.TextIOWrapper(io.BytesIO(), "cp1252", newline="\n")
+    monkeypatch.setattr(stdout, "isatty", lambda: is_terminal)
+    monkeypatch.setattr(sys, "stdout", stdout)
+    assert main(["translate", "model", "слово\t\n\x1b[31m\u202e"]) == 0
+    controls = r"\x1b[31m\u202e" if is_terminal else "\x1b[31m\u202e"
+    assert stdout.buffer.getvalue().decode() == rf"слово\t\n{controls}" + "\t\t\n"
+
+
+def test_messages_stay_text(run):
+    assert r"\x1b[2J: No such file" in run("translate", "\x1b[2J", "dog", status=1).err
 
 
 def test_associate(run):

@@ -3,9 +3,10 @@
 from argparse import ArgumentParser, Namespace
 
 from .._persistence import save_model
+from .._utils.atomic import all_or_none
 from ..io import write_dictionary
 from ._console import computing, progress
-from ._files import check_files, deliver_pairs
+from ._files import check_files, print_pairs
 from ._options import add_dictionary_output, add_reading_options, count, names, path
 
 _FIELDS = "source", "target", "score"
@@ -13,7 +14,12 @@ _FIELDS = "source", "target", "score"
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
-    add("source", type=path, metavar="FILE", help=".tmx, .po, tab-separated, or a sentence a line")
+    add(
+        "source",
+        type=path,
+        metavar="FILE",
+        help=".tmx, .po, .csv, tab-separated, or a sentence a line",
+    )
     add("target", type=path, nargs="?", metavar="TARGET", help="the translations, line for line")
     add_dictionary_output(parser)
     add("--titles", type=path, metavar="FILE", help="also write the names of several words")
@@ -22,7 +28,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--min-score", type=float, metavar="X", help="the least score; try 5 for a list to read")
     add("--max-length", type=count, default=100, metavar="N", help="skip longer sentences")
     add("--languages", type=names, metavar="A,B", help="the source and target, such as fr,en")
-    add_reading_options(parser, words=False)
+    add_reading_options(parser, words=False, vectors=False)
 
 
 def run(arguments: Namespace) -> None:
@@ -39,8 +45,12 @@ def run(arguments: Namespace) -> None:
     progress(arguments, f"Learning from {len(sources):,} sentence pairs")
     with computing():
         learner.fit(sources, targets)
-    if arguments.model:
-        save_model(learner, arguments.model)
-    if arguments.titles:
-        write_dictionary(arguments.titles, *(learner.titles_[name] for name in _FIELDS))
-    deliver_pairs(arguments, {name: learner.associations_[name] for name in _FIELDS})
+    pairs = {name: learner.associations_[name] for name in _FIELDS}
+    with all_or_none():
+        if arguments.model:
+            save_model(learner, arguments.model)
+        if arguments.titles:
+            write_dictionary(arguments.titles, *(learner.titles_[name] for name in _FIELDS))
+        if arguments.output:
+            write_dictionary(arguments.output, *pairs.values())
+    print_pairs(arguments, pairs)

@@ -1,5 +1,6 @@
 """Results go to standard output. Progress, warnings and errors go to standard error."""
 
+import io
 import json
 import re
 import signal
@@ -15,13 +16,32 @@ from .._utils.tables.cells import quote
 # The library's advice names parameters, as in `columns=(0, 1)`. These have a flag.
 _PARAMETER = re.compile(
     r"""\b(encoding|errors|header|columns|delimiter|phrase_separator|max_words|max_length|seed
-    |languages|device)=('[^']*'|"[^"]*"|\([^)]*\)|\w+)""",
+    |languages|device|comments
+    |word_column|vector_columns|vector_header|in_place)=('[^']*'|"[^"]*"|\([^)]*\)|\w+)""",
     re.VERBOSE,
 )
+# What a terminal obeys or hides: control characters, and those that reorder a line.
+_CONTROL = re.compile("[\0-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_CELL_END = re.compile("[\t\r\n]")
+
+
+def use_utf8() -> None:
+    """Results are UTF-8 like the files, where Windows or the locale would choose otherwise."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def _escape(text: str, characters: re.Pattern) -> str:
+    return characters.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def _for_output(text: str) -> str:
+    """A program gets the text as it is, but for what would shift its columns and rows."""
+    return _escape(text, _CONTROL if sys.stdout.isatty() else _CELL_END)
 
 
 def say(message: str) -> None:
-    print(" ".join(message.splitlines()), file=sys.stderr, flush=True)
+    print(_escape(" ".join(message.splitlines()), _CONTROL), file=sys.stderr, flush=True)
 
 
 def show_warning(message: Warning | str, *_: Any, **__: Any) -> None:
@@ -41,7 +61,10 @@ def with_flags(message: str) -> str:
         name, value = match.groups()
         if value.startswith("("):
             value = value[1:-1].replace(" ", "")
-        return f"--{name.replace('_', '-')} { {'True': 'yes', 'False': 'no'}.get(value, value) }"
+        if name == "in_place":
+            return "--in-place"
+        value = {"True": "yes", "False": "no"}.get(value, value)
+        return f"--{name.replace('_', '-')} {value}"
 
     return _PARAMETER.sub(as_flag, message)
 
@@ -75,7 +98,7 @@ def print_json(value: Any) -> None:
 
 def print_row(cells: Iterable[Any]) -> None:
     texts = ("" if c is None else f"{c:.6g}" if isinstance(c, float) else str(c) for c in cells)
-    print(*map(quote, texts), sep="\t")
+    print(*(quote(_for_output(text)) for text in texts), sep="\t")
 
 
 def print_report(arguments: Namespace, report: dict[str, Any]) -> None:
@@ -84,5 +107,5 @@ def print_report(arguments: Namespace, report: dict[str, Any]) -> None:
         print_json(report)
         return
     for name, value in report.items():
-        shown = f"{value:.2%}" if isinstance(value, float) else value
+        shown = f"{value:.2%}" if isinstance(value, float) else _for_output(str(value))
         print(f"{name.replace('_', ' '):15}{shown}")

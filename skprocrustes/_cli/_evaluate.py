@@ -13,7 +13,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
     parser.add_argument("test", type=path, metavar="FILE", help="words with their translations")
     add_scoring_options(parser)
-    add_reading_options(parser)
+    add_reading_options(parser, vectors=False)
 
 
 def run(arguments: Namespace) -> None:

@@ -1,10 +1,9 @@
 """Write a model's aligned vectors, for gensim, MUSE, VecMap and others."""
 
 from argparse import ArgumentParser, Namespace
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from .._core.spaces import EmbeddingSpace
+from .._utils.atomic import all_or_none
 from ..io import write_embeddings
 from ..metrics import AlignedSpaces
 from ._console import computing, print_report, progress
@@ -16,13 +15,13 @@ from ._options import add_model, add_reading_options, add_scoring_options, path
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add_model(parser)
-    add("source", type=path, metavar="SOURCE_OUTPUT", help="word2vec text, .bin or .npz")
+    add("source", type=path, metavar="SOURCE_OUTPUT", help="in the format that the name implies")
     add("target", type=path, metavar="TARGET_OUTPUT", help="likewise")
     add("--phrase-separator", metavar="TEXT", help="what to write for a space in a word, such as _")
     add("--force", action="store_true", help="replace files that exist")
     add("--test", type=path, metavar="FILE", help="pairs to score the exported vectors on")
     add_scoring_options(parser)
-    add_reading_options(parser)
+    add_reading_options(parser, vectors=False)
 
 
 def run(arguments: Namespace) -> None:
@@ -35,9 +34,8 @@ def run(arguments: Namespace) -> None:
     test = arguments.test and read_word_list(arguments, arguments.test)
     model = read_model(arguments)
     spaces = {}
-    for (side, file), its_map in zip(outputs.items(), model.maps_[:2], strict=True):
+    for side, its_map in zip(outputs, model.maps_[:2], strict=True):
         space = model.space(side)
-        _rehearse(file.name, space, arguments.phrase_separator)
         with computing():
             vectors = its_map.transform(space.vectors)
         spaces[side] = EmbeddingSpace(
@@ -46,14 +44,9 @@ def run(arguments: Namespace) -> None:
     report = {side: str(file) for side, file in outputs.items()}
     if test:
         report |= score(arguments, AlignedSpaces(**spaces, metric=model.metric), test)
-    for side, file in outputs.items():
-        progress(arguments, f"Writing {file}")
-        write_embeddings(file, spaces[side], phrase_separator=arguments.phrase_separator)
+    options = {"phrase_separator": arguments.phrase_separator, "errors": arguments.errors}
+    with all_or_none():  # one new file beside an old one would be in another space
+        for side, file in outputs.items():
+            progress(arguments, f"Writing {file}")
+            write_embeddings(file, spaces[side], **options)
     print_report(arguments, report)
-
-
-def _rehearse(name: str, space: EmbeddingSpace, phrase_separator: str | None) -> None:
-    """Try the words in the format, so that one file is not written when the other cannot be."""
-    with TemporaryDirectory() as folder:
-        narrow = EmbeddingSpace(space.vectors[:, :1], space.words)
-        write_embeddings(Path(folder, name), narrow, phrase_separator=phrase_separator)

@@ -2,25 +2,21 @@
 
 import errno
 import os
+import warnings
 from argparse import Namespace
 from collections.abc import Iterable
-from contextlib import suppress
 from itertools import combinations
 from pathlib import Path
 from typing import Any
 
 from .._core.spaces import EmbeddingSpace
 from .._persistence import load_model
-from .._utils.atomic import atomic_write
+from .._utils.atomic import all_or_none, atomic_write
 from ..induction import BootstrapDictionaryInducer
 from ..io import read_dictionary, read_embeddings, write_dictionary
-from ._console import print_json, print_report, print_row, progress
+from ._console import print_json, print_report, print_row, progress, show_warning
 
 WordList = tuple[list, list[list]]
-
-
-class _Rehearsed(Exception):
-    """Leaves `atomic_write` without replacing anything."""
 
 
 def check_files(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -> None:
@@ -37,15 +33,28 @@ def check_files(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -
         if path.is_file() and any(map(path.samefile, read)):
             raise ValueError(f"{path} is an input. Choose another name for the output.")
         if path.is_file() or not path.exists():  # opening a pipe would end its reader's wait
-            with suppress(_Rehearsed), atomic_write(path):
-                raise _Rehearsed
+            with all_or_none() as drafts:
+                with atomic_write(path):
+                    pass
+                drafts.popitem()[0].unlink()  # a dry run
 
 
 def read_space(arguments: Namespace, path: Path) -> EmbeddingSpace:
     progress(arguments, f"Reading {path}")
-    return read_embeddings(
-        path, max_words=arguments.max_words, encoding=arguments.encoding, errors=arguments.errors
-    )
+    names = "max_words", "word_column", "vector_columns", "in_place", "encoding", "errors"
+    options = {name: getattr(arguments, name) for name in names}
+
+    def own_flag(message: Any) -> str:  # --header is the dictionaries'
+        return str(message).replace("header=", "vector_header=")
+
+    try:
+        with warnings.catch_warnings(record=True) as given:
+            space = read_embeddings(path, header=arguments.vector_header, **options)
+    except ValueError as error:
+        raise ValueError(own_flag(error)) from None
+    for warning in given:
+        show_warning(own_flag(warning.message))
+    return space
 
 
 def read_word_list(arguments: Namespace, path: Path) -> WordList:
@@ -55,6 +64,8 @@ def read_word_list(arguments: Namespace, path: Path) -> WordList:
             delimiter=arguments.delimiter,
             header=arguments.header,
             columns=arguments.columns,
+            comments=arguments.comments,
+            split=False,  # every command looks the entries up, which finds their plain words
             encoding=getattr(arguments, "dictionary_encoding", None) or arguments.encoding,
             errors=arguments.errors,
         )
@@ -95,6 +106,12 @@ def deliver_pairs(arguments: Namespace, columns: dict[str, Any]) -> None:
     """Write source words, target words and perhaps scores to --output, or else print them."""
     if arguments.output:
         write_dictionary(arguments.output, *columns.values())
+    print_pairs(arguments, columns)
+
+
+def print_pairs(arguments: Namespace, columns: dict[str, Any]) -> None:
+    """Print the pairs, or only their number if they went to --output."""
+    if arguments.output:
         n_pairs = len(columns["source"])
         print_report(arguments, {"dictionary": str(arguments.output), "pairs": n_pairs})
         return

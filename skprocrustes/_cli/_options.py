@@ -48,20 +48,38 @@ def _columns(text: str) -> list[int | str]:
     return [int(name) if name.isdecimal() else name for name in names(text)]
 
 
-def add_reading_options(parser: ArgumentParser, tables: bool = True, words: bool = True) -> None:
-    """`tables` adds what any table needs, and `words` what only a word list does."""
+def _yes_or_no(text: str) -> bool:
+    if not isinstance(answer := _HEADERS.get(text.lower()), bool):
+        raise ArgumentTypeError(f"must be yes or no, got {text!r}")
+    return answer
+
+
+def _word_column(text: str) -> int | str:
+    return False if text == "no" else int(text) if text.isdecimal() else text
+
+
+def add_reading_options(
+    parser: ArgumentParser, tables: bool = True, words: bool = True, vectors: bool = True
+) -> None:
+    """`tables` adds what any table needs, `words` what a word list does, `vectors` the rest."""
     add = parser.add_argument_group("reading files").add_argument
     add("--encoding", type=encoding, default="utf-8", help="of text input (default: utf-8)")
     add("--errors", type=_errors, default="strict", help="for bad bytes: strict, replace, ignore")
     if tables:
         add("--header", type=_header, default="auto", help="does a row name the columns? yes, no")
         add("--columns", type=_columns, metavar="A,B", help="a table's columns, counted from 0")
-    if tables and words:
+    if words:
         add(
             "--delimiter",
             type=lambda text: text.replace(r"\t", "\t"),
             help=r"between a dictionary's cells; '\t' is a tab",
         )
+        add("--comments", type=_yes_or_no, help="does # start a dictionary's comments? yes, no")
+    if vectors:
+        add("--word-column", type=_word_column, metavar="A", help="in a table of vectors, or no")
+        add("--vector-columns", type=_columns, metavar="A,B", help="in a table of vectors")
+        add("--vector-header", type=_header, default="auto", help="as --header, for vectors")
+        add("--in-place", action="store_true", help="map .npy files without copying them")
 
 
 def add_model(parser: ArgumentParser) -> None:

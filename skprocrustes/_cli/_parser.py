@@ -1,10 +1,13 @@
 """The table of commands."""
 
-from argparse import ArgumentParser
+from argparse import ArgumentParser, Namespace
+from collections.abc import Callable
+from functools import partial
 from typing import Any, NoReturn
 
 from .. import __version__, demo
 from . import _align, _associate, _evaluate, _export, _induce, _translate
+from ._console import use_utf8
 
 COMMANDS = {
     "align": _align,
@@ -36,6 +39,11 @@ class _CommandParser(_Parser):
             self._is_mixing = False
 
 
+def _run(command: Callable[[Namespace], None], arguments: Namespace) -> None:
+    use_utf8()
+    command(arguments)
+
+
 def make_parser() -> ArgumentParser:
     parser = _Parser(
         prog="skprocrustes", description="Align word vectors and induce bilingual dictionaries."
@@ -49,7 +57,7 @@ def make_parser() -> ArgumentParser:
         module.add_arguments(command)
         command.add_argument("--json", action="store_true", help="print results as JSON")
         command.add_argument("-q", "--quiet", action="store_true", help="show no progress")
-        command.set_defaults(run=module.run)
+        command.set_defaults(run=partial(_run, module.run))
     command = commands.add_parser("demo", help="Align the bundled English and French vectors.")
-    command.set_defaults(run=lambda _: demo.main())
+    command.set_defaults(run=partial(_run, lambda _: demo.main()))
     return parser

@@ -8,11 +8,12 @@ from itertools import islice
 from typing import Any
 
 from .._utils.streams import numbered_lines
+from .._utils.validation import brief
 from ._console import computing, print_json, print_row
 from ._files import as_labels, read_model
 from ._options import add_model, add_reading_options, count
 
-WORDS_AT_ONCE = 4096
+WORDS_AT_ONCE = 4096  # enough for a search to reach its full speed
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -21,18 +22,18 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("words", nargs="*", default=[], metavar="WORD")
     add("-k", type=count, default=1, metavar="N", help="translations of each word (default: 1)")
     add("--reverse", action="store_true", help="translate from the target into the source")
-    add_reading_options(parser, tables=False)
+    add_reading_options(parser, tables=False, words=False, vectors=False)
 
 
 def run(arguments: Namespace) -> None:
     model = read_model(arguments, "WordAssociationLearner", "TransferTranslator")
-    unknown = []
+    n_unknown, example = 0, ""
     for words in _batches(arguments):
         with computing():
             answers = _translate(model, words, arguments)
         for word, found in zip(words, answers, strict=True):
             if not found:
-                unknown.append(word)
+                n_unknown, example = n_unknown + 1, example or word
             if arguments.json:
                 translations = [{"word": target, "score": score} for target, score in found]
                 print_json({"word": word, "translations": translations})
@@ -40,14 +41,16 @@ def run(arguments: Namespace) -> None:
                 for pair in found or [(None, None)]:
                     print_row([word, *pair])
         sys.stdout.flush()
-    if unknown:
-        message = f"{len(unknown)} word(s) are not in the vocabulary, such as {unknown[0]!r}."
+    if n_unknown:
+        message = f"{n_unknown} word(s) are not in the vocabulary, such as {brief(example)}."
         warnings.warn(message, stacklevel=1)
 
 
 def _batches(arguments: Namespace) -> Iterator[list[str]]:
     if arguments.words:
-        yield arguments.words
+        # Under an ASCII locale, Python leaves the bytes of other letters undecoded.
+        typed = (word.encode(errors="surrogateescape") for word in arguments.words)
+        yield [word.decode(errors="surrogateescape") for word in typed]
         return
     if sys.stdin is None:
         raise ValueError("Give words to translate, as standard input is closed.")
