@@ -1,6 +1,7 @@
 """The small real data set that ships with the package."""
 
 from pathlib import Path
+from typing import Literal
 from zlib import crc32
 
 import numpy as np
@@ -11,9 +12,10 @@ from .._utils.validation import check_option
 from ..io import read_dictionary
 
 _DATA = Path(__file__).with_name("data")
+_ONE_TESTED_IN = 4  # words, which leaves over 200 to test on and 700 to train on
 
 
-def load_demo(target: str = "fr") -> Bunch:
+def load_demo(target: Literal["fr", "es"] = "fr") -> Bunch:
     """Load real English, French and Spanish vectors, with a word list to train and test on.
 
     Each space has 8,000 words in 200 dimensions and was trained on its own. The word lists are
@@ -54,7 +56,7 @@ def load_demo(target: str = "fr") -> Bunch:
     data.update(train_words=[], train_translations=[], test_words=[], test_translations=[])
     for word, translations in zip(*read_dictionary(_DATA / f"en-{target}.tsv"), strict=True):
         # Splitting by spelling keeps one language's test words out of the other's seed.
-        split = "train" if crc32(word.encode()) % 4 else "test"
+        split = "train" if crc32(word.encode()) % _ONE_TESTED_IN else "test"
         data[f"{split}_words"].append(word)
         data[f"{split}_translations"].append(translations)
     data.DESCR = (_DATA / "README.rst").read_text(encoding="utf-8")

@@ -5,15 +5,15 @@ import os
 import re
 from functools import partial
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, Literal
 
 from tqdm.auto import trange
 
 from .._core.spaces import EmbeddingSpace
 from .._utils.streams import MAX_LINE_LENGTH
-from .._utils.validation import check_integer, check_option
+from .._utils.validation import brief, check_integer, check_option
 from ..io import read_dictionary, read_embeddings
-from ._download import cache_folder, ensure_cached
+from ._download import cache_folder, load_cached
 
 _PUBLISHER = "https://dl.fbaipublicfiles.com"
 _FASTTEXT_FILES = {
@@ -21,12 +21,13 @@ _FASTTEXT_FILES = {
     "crawl": "fasttext/vectors-crawl/cc.{}.300.vec.gz",
 }
 _MUSE_ENDINGS = {"train": ".0-5000.txt", "test": ".5000-6500.txt", "full": ".txt"}
+_LONGEST_HEADER = 100  # bytes, for two numbers
 
 
 def fetch_fasttext(
     language: str,
     *,
-    corpus: str = "wiki",
+    corpus: Literal["wiki", "crawl"] = "wiki",
     max_words: int | None = 200_000,
     data_home: str | os.PathLike | None = None,
     download_if_missing: bool = True,
@@ -80,14 +81,14 @@ def fetch_fasttext(
     path = _cached_vectors(cache_folder(data_home), f"{corpus}.{language}", max_words)
     url = f"{base_url.rstrip('/')}/{_FASTTEXT_FILES[corpus].format(language)}"
     copy = partial(_copy_vectors, url=url, max_words=max_words, progress=progress)
-    ensure_cached(path, url, copy, download_if_missing, n_retries, delay)
-    return read_embeddings(path, max_words=max_words, errors="replace")
+    parse = partial(read_embeddings, max_words=max_words, errors="replace")
+    return load_cached(path, url, copy, parse, download_if_missing, n_retries, delay)
 
 
 def fetch_muse_dictionary(
     source: str,
     target: str,
-    split: str = "train",
+    split: Literal["train", "test", "full"] = "train",
     *,
     data_home: str | os.PathLike | None = None,
     download_if_missing: bool = True,
@@ -136,13 +137,15 @@ def fetch_muse_dictionary(
     check_option(split, "split", _MUSE_ENDINGS)
     path = cache_folder(data_home) / f"{source}-{target}{_MUSE_ENDINGS[split]}"
     url = f"{base_url.rstrip('/')}/arrival/dictionaries/{path.name}"
-    ensure_cached(path, url, _copy_pairs, download_if_missing, n_retries, delay)
-    return read_dictionary(path, delimiter=" ", header=False)
+    parse = partial(read_dictionary, delimiter=" ", header=False, comments=False, split=False)
+    return load_cached(path, url, _copy_pairs, parse, download_if_missing, n_retries, delay)
 
 
 def _check_language(code: Any, name: str) -> None:
     if not (isinstance(code, str) and re.fullmatch("[a-z]{2,}([_-][a-z]+)*", code)):
-        raise ValueError(f"{name} must be a lower-case language code such as 'fr', got {code!r}.")
+        raise ValueError(
+            f"{name} must be a lower-case language code such as 'fr', got {brief(code)}."
+        )
 
 
 def _cached_vectors(folder: Path, stem: str, max_words: int | None) -> Path:
@@ -158,7 +161,7 @@ def _copy_vectors(
     response: Any, file: IO[bytes], url: str, max_words: int | None, progress: bool
 ) -> None:
     stream = gzip.GzipFile(fileobj=response) if url.endswith(".gz") else response
-    header = re.fullmatch(rb"(\d+) (\d+)\s+", stream.readline(100))
+    header = re.fullmatch(rb"(\d+) (\d+)\s+", stream.readline(_LONGEST_HEADER))
     if not header:
         raise OSError("what came is not a vector file")
     n_rows = min(int(header[1]), max_words or int(header[1]))

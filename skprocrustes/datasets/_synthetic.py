@@ -8,6 +8,8 @@ from .._utils.validation import check_integer, check_number
 
 _WORD_LENGTH = 9  # long enough that no two random words look like cognates
 _RANK_SPREAD = 0.25  # standard deviation of a word's log rank from one space to the next
+_SPECTRUM_DECAY = 0.35  # a power law over the axes, which gives a few strong directions
+_ZIPF_OFFSET = 3  # topic sizes follow Zipf's law from this rank, so that none holds most words
 
 
 def make_aligned_spaces(
@@ -96,10 +98,10 @@ def _topics_and_offsets(
     n_words: int, n_dimensions: int, rng: np.random.Generator
 ) -> tuple[np.ndarray, np.ndarray]:
     """Return each word's topic centre and its offset from it; their sum has a radius near 1."""
-    spectrum = np.arange(1, n_dimensions + 1) ** -0.35
+    spectrum = np.arange(1, n_dimensions + 1) ** -_SPECTRUM_DECAY
     spectrum /= np.sqrt(2) * np.linalg.norm(spectrum)
     n_topics = round(np.sqrt(n_words))
-    popularity = 1 / np.arange(3, n_topics + 3)
+    popularity = 1 / (np.arange(n_topics) + _ZIPF_OFFSET)
     topic = rng.choice(n_topics, n_words, p=popularity / popularity.sum())
     mean = rng.normal(size=n_dimensions) * spectrum / 2
     centres = mean + rng.normal(size=(n_topics, n_dimensions)) * spectrum

@@ -80,6 +80,23 @@ def test_retries_and_caches_no_failure(server, tmp_path, fetch, fault):
         assert fetch(server) == EXPECTED[fetch]
 
 
+@pytest.mark.parametrize(
+    ("fetch", "name", "body"),
+    [(vectors, WIKI, b"2 2\nle 1 2\nla 1 ?\n"), (dictionary, TRAIN, b"Please log in first\n")],
+)
+def test_a_download_is_parsed_before_it_is_cached(server, tmp_path, fetch, name, body):
+    good, server.files[name] = server.files[name], body
+    with pytest.raises(OSError, match="Could not download .*: line"):
+        fetch(server, n_retries=0)
+    assert list((tmp_path / "skprocrustes").iterdir()) == []
+    server.files[name] = good
+    assert fetch(server) == EXPECTED[fetch]
+    [cached] = (tmp_path / "skprocrustes").iterdir()
+    cached.write_bytes(body)
+    with pytest.raises(ValueError, match="delete this cached file"):
+        fetch(server)
+
+
 def test_only_the_first_words_are_downloaded(server):
     server.files[WIKI] = b"9000001 2\nle 1 2\n" + b"x 1 2\n" * 9_000_000
     assert vectors(server, max_words=2) == ["le", "x"]
