@@ -42,6 +42,7 @@ def test_layouts(saved, delimiter, layout, top):
     [
         table("{};{};0,5"),
         table("{} {} 0,5"),
+        table("{},{}", "en_word,fr_word\n"),
         table("{};{}", "sep=;\n") + ";\n;\n",
         table("0,{},{}", ",source,target\n"),
         table('{},{},"two\nlines"', "word,translation,note\n"),

@@ -92,6 +92,13 @@ def test_a_carriage_return_ends_a_line_only_where_no_line_feed_does(write):
         assert read_parallel(french, write("en.txt", english)) == (FRENCH, ENGLISH)
 
 
+def test_a_language_must_name_one_column(write):
+    path = write("a.tsv", "English\tzh-CN\tzh-TW\nFile\t文件\t檔案\n")
+    assert read_parallel(path, languages=("en", "zh-Hant"), header=True) == (["File"], ["檔案"])
+    with pytest.raises(ValueError, match="one column each"):
+        read_parallel(path, languages=("en", "zh"), header=True)
+
+
 def test_csv(write):
     text = 'source,target\nOuvrir %s,Open %s\n"Le ""café""","The\n""coffee"""\n'
     assert read_parallel(write("a.csv", text)) == (FRENCH, ENGLISH)

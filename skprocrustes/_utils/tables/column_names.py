@@ -54,6 +54,10 @@ def column_meaning(cell: str) -> str | None:
     return _LANGUAGE_OF[specific[0]] + (region and f"-{region.lower()}")
 
 
+def is_language_code(cell: str) -> bool:
+    return len(cell) <= 2 or bool(_TAG.fullmatch(cell))
+
+
 def names_a_remark(cell: str) -> bool:
     """Whether a column of this name says something of a pair, and holds neither side."""
     return bool(_REMARK.fullmatch(cell))

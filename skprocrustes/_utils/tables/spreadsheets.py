@@ -6,6 +6,8 @@ import re
 from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
+from ..validation import brief
+
 # A formula, a truth value, or a number or date in digits. A small whole number keeps its look.
 _FORMULA_OR_NUMBER = r"[=+\-@].*|true|false|(?![1-9]\d{0,10}$|0$)\.?\d[\d.,/:%e+-]*"
 _MONTH = (
@@ -55,8 +57,8 @@ def unshielder(first_line: str, notes: list[str]) -> Callable[[str], str]:
         if not noted:
             noted = True
             notes.append(
-                f"kept the apostrophe of words such as {cell[:50]}. If it only guards them from a "
-                "spreadsheet, put the names in the header in double quotes."
+                f"kept the apostrophe of words such as {brief(cell)}. If it only guards them from "
+                "a spreadsheet, put the names in the header in double quotes."
             )
         return cell
 

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterator, Sequence
 from statistics import mode
 
-from ..languages import matching_tags
+from ..languages import matching_tags, parse_tag
 from ..validation import brief
 from .cells import Row
-from .column_names import column_meaning, names_a_remark, position
+from .column_names import column_meaning, is_language_code, names_a_remark, position
 from .reader import IsHeader, Table
 
 _SCORE = re.compile(
@@ -15,7 +15,6 @@ _SCORE = re.compile(
 )
 _FRACTION = re.compile(r"-?\d*+[.,]\d++(e[-+]?\d++)?", re.IGNORECASE)
 _PLAIN_NAME = re.compile(r"\w[\w ]{2,}")
-_CODE = re.compile(r"..([-_].*)?")
 
 
 def judge_header(cells: list[str], below: list[Row]) -> IsHeader:
@@ -23,7 +22,7 @@ def judge_header(cells: list[str], below: list[Row]) -> IsHeader:
     meanings = {cell: meaning for cell in cells if (meaning := column_meaning(cell))}
     if len(set(meanings.values())) > 1:
         # Language codes may be words: English "it" is German "es".
-        in_full = {meaning for cell, meaning in meanings.items() if not _CODE.fullmatch(cell)}
+        in_full = {meaning for cell, meaning in meanings.items() if not is_language_code(cell)}
         return IsHeader.YES if len(in_full) > 1 else IsHeader.MAYBE
     if any(map(_PLAIN_NAME.fullmatch, meanings)) and any(map(names_a_remark, cells)):
         return IsHeader.IF_FIRST
@@ -39,7 +38,11 @@ def language_columns(names: list[str], languages: Sequence[str]) -> list[int]:
     """Return the columns that a header names for a source and a target language."""
     meanings = [column_meaning(name) or "" for name in names]
     found = [matching_tags(meanings, *order) for order in (languages, languages[::-1])]
-    if not all(tags and meanings.count(tags[0]) == 1 for tags in found):
+    found = [
+        [tag for tag in tags if parse_tag(tag) == parse_tag(wanted)] or tags
+        for tags, wanted in zip(found, languages, strict=True)
+    ]
+    if any(len(tags) != 1 for tags in found):
         raise ValueError(
             f"no header names one column each for {brief(languages[0])} and {brief(languages[1])}. "
             "Leave languages out, and choose by position with columns."
