@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from skprocrustes import EmbeddingSpace
+from skprocrustes import BootstrapDictionaryInducer, EmbeddingSpace
 from skprocrustes._core.dictionaries import read_pairs
 from skprocrustes._core.entries import plain_words, resolve_entries
 
@@ -42,3 +42,11 @@ def test_the_vocabularies_say_what_is_a_list_and_what_is_a_name():
         ("yes", "oui"),
         ("cat (pet)", "chat, minet"),
     ]
+
+
+def test_marked_entries_seed_and_score(toy):
+    words = [f"{word} {{m}}" for word in toy.words]
+    lists = [f"unknown [fam.], {word}" for word in toy.translations]
+    model = BootstrapDictionaryInducer(toy.source, toy.target, max_iter=0)
+    assert model.fit(words[:200], lists[:200]).seed_coverage_ == 1
+    assert model.score(words, lists) == model.score(toy.words, toy.translations) > 0.9

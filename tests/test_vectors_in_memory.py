@@ -6,6 +6,7 @@ import pytest
 from numpy.testing import assert_allclose, assert_array_equal
 
 from skprocrustes import (
+    BootstrapDictionaryInducer,
     EmbeddingNormalizer,
     EmbeddingSpace,
     GeneralizedProcrustesAligner,
@@ -49,6 +50,8 @@ def test_vectors_are_taken_everywhere(form):
     assert_allclose(aligner.inverse_transform(form(turned)), X, atol=1e-5)
     general = GeneralizedProcrustesAligner().fit(given, form(turned))
     assert_allclose(general.align(given), general.transform(X), atol=1e-4)
+    inducer = BootstrapDictionaryInducer(given, form(turned), max_iter=0).fit(given, form(turned))
+    assert inducer.score(given, form(turned)) == inducer.score(X, turned)
     normalizer = EmbeddingNormalizer()
     assert_allclose(normalizer.fit_transform(given), normalizer.fit_transform(X), atol=1e-5)
     assert_array_equal(ExactSearch().top_k(given, given, 2), ExactSearch().top_k(X, X, 2))

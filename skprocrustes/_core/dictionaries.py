@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._utils.validation import check_same_length
+from .._utils.validation import as_vectors, check_same_length
 from .samples import ONE_BASIS, as_word_lists, as_words, holds_vectors, rows_of_vectors
 from .spaces import EmbeddingSpace
 from .words import has_capitals
@@ -43,6 +43,7 @@ def read_pairs(dictionary: Any, translations: Any = None, name: str = "X") -> Pa
     columns: dict[str, list] = {}
     if translations is None:
         dictionary, translations, columns = _split(dictionary, name)
+    dictionary, translations = as_vectors(dictionary), as_vectors(translations)
     words = dictionary if holds_vectors(dictionary) else as_words(dictionary, name)
     if holds_vectors(translations):
         sizes = [1] * len(translations)

@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .dictionaries import PairTable, rows_of
+from .entries import resolve_entries
 from .linalg import distinct_rows
 from .samples import ONE_BASIS, holds_vectors
 from .spaces import EmbeddingSpace
@@ -35,6 +36,8 @@ def read_gold_list(
     """Group a dictionary by word, and look it up. Without a `source`, the words are vectors."""
     if not len(table.words):
         raise ValueError("There are no words to score.")
+    if not exact:
+        table = resolve_entries(table, source, target)
     if source is None or holds_vectors(table.words):
         vectors = np.asarray(table.words)
         first, positions = distinct_rows(vectors)

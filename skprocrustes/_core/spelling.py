@@ -1,13 +1,14 @@
 """How words are spelled, in the forms that compare fast."""
 
 from collections.abc import Iterable, Sequence
-from functools import cache, cached_property
+from functools import cache
 from typing import Any
 
 import numpy as np
 from anyascii import anyascii
 from scipy import sparse
 
+from .._utils.forks import cached_property
 from .linalg import unit_rows
 from .words import lower
 

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._core.dictionaries import PairTable, read_pairs
+from .._core.entries import resolve_entries
 from .._core.pairs import NO_PAIRS, distinct
 from .._core.samples import holds_vectors
 from .._core.spaces import EmbeddingSpace
@@ -65,6 +66,7 @@ def given_pairs(
     """Return the rows of the pairs that both spaces have, and their share of all pairs."""
     if table is None:
         return NO_PAIRS, np.nan
+    table = resolve_entries(table, source, target)
     pairs = table.look_up(source, target)
     found = (pairs >= 0).all(axis=1)
     if found.sum() < len(pairs) / 2 or not found.any():

@@ -24,6 +24,7 @@ from .._utils.parameters import NamedPartsEstimator
 from .._utils.threads import map_rows, own_threads
 from .._utils.validation import (
     FLOATS,
+    as_vectors,
     check_integer,
     check_number,
     check_same_length,
@@ -273,7 +274,7 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
 
     def _read_queries(self, X: Any, language: int) -> np.ndarray:
         """Return vectors, or the rows of words with -1 for an unknown one."""
-        space = self.model_.spaces[language]
+        space, X = self.model_.spaces[language], as_vectors(X)
         if self.model_.is_paired and language == 0:
             return validate_data(self, X, dtype=FLOATS, reset=False)
         if not (self.model_.is_paired or holds_vectors(X)):

@@ -1,7 +1,6 @@
 """The part of each space that a fit works on."""
 
 from copy import copy
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,6 +9,7 @@ from .._core.linalg import principal_axes
 from .._core.maps import AffineMap, ChainedMap, apply, fit_chain, project
 from .._core.spaces import EmbeddingSpace
 from .._core.spelling import Spelling
+from .._utils.forks import cached_property
 from .._utils.threads import map_rows
 
 NARROW = 300  # as wide as most word vectors

@@ -1,6 +1,5 @@
 """Translate with vectors that are already in one space."""
 
-from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from .._core.maps import ChainedMap, project
 from .._core.samples import as_words, name_neighbours, spread_known
 from .._core.spaces import EmbeddingSpace, as_space
+from .._utils.forks import cached_property
 from ..retrieval import Metric, MetricName, Ranker, make_metric
 from ..search import ExactSearch
 

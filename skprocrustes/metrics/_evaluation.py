@@ -7,6 +7,7 @@ import numpy as np
 from sklearn.utils import Bunch
 
 from .._core.dictionaries import read_pairs
+from .._core.entries import resolve_entries
 from .._core.gold_lists import read_gold_list
 from .._core.linalg import nearest_orthogonal
 from .._core.maps import apply
@@ -149,7 +150,7 @@ def procrustes_fit(
         The P@1, from 0 to 1.
     """
     spaces = as_space(source), as_space(target)
-    pairs = read_pairs(words, translations).look_up(*spaces)
+    pairs = resolve_entries(read_pairs(words, translations), *spaces).look_up(*spaces)
     pairs = pairs[(pairs >= 0).all(axis=1)]
     if not len(pairs):
         raise ValueError("No pair is in the vocabularies. Are the columns swapped?")

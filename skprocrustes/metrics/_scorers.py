@@ -13,7 +13,7 @@ from .._core.gold_lists import read_gold_list
 from .._core.linalg import unit_rows
 from .._core.maps import apply, project
 from .._core.spaces import EmbeddingSpace, as_space
-from .._utils.validation import FLOATS, check_integer
+from .._utils.validation import FLOATS, as_vectors, check_integer
 from ..retrieval import (
     CSLS,
     best_partners,
@@ -121,7 +121,7 @@ def _score_retrieval(
     estimator: Any, X: Any, y: Any, *, candidates: EmbeddingSpace, k: int
 ) -> float:
     aligner = _last_step(estimator)
-    table = read_pairs(check_array(X, dtype=FLOATS), y)
+    table = read_pairs(check_array(as_vectors(X), dtype=FLOATS), y)
     gold = read_gold_list(table, None, candidates, advice="Each must be among the candidates.")
     queries = np.asarray(estimator.transform(X))[np.unique(gold.positions, return_index=True)[1]]
     mapped = apply(aligner.maps_[1], candidates.vectors)
