@@ -2,7 +2,7 @@
 
 import common  # isort: skip
 import numpy as np
-from common import load_pair, row, run
+from common import calibration, flat, load_pair, row, run
 from sklearn.metrics import roc_auc_score
 
 from skprocrustes import BootstrapDictionaryInducer as Inducer
@@ -22,10 +22,8 @@ def by_maps_alone(model, test):
     return 100 * evaluate(AlignedSpaces(*mapped), *test).precision[1]
 
 
-def calibration(chances, right):
-    bins = np.minimum(10 * chances, 9).astype(int)
-    error = np.abs(np.bincount(bins, chances - right)).sum() / len(right)
-    return [100 * right[chances >= 0.9].mean(), 100 * error, 100 * roc_auc_score(right, chances)]
+def confidence(chances, right):
+    return [*calibration(chances, right)[:2], 100 * roc_auc_score(right, chances)]
 
 
 def table(arguments, heads, measure):
@@ -59,13 +57,13 @@ def full_seed(arguments):
             100 * right.mean(),
             by_maps_alone(model, new),
             100 * right[is_new].mean(),
-            *calibration(chances, right),
+            *confidence(chances, right),
         ]
 
     heads = "once anchor_s anchor_t maps default new_maps new_stem p>=0.9 ECE AUROC"
     table(arguments, heads.split(), measure)
     chances, right = np.hstack(answers)
-    row("pooled: p>=0.9, ECE, AUROC", calibration(chances, right.astype(bool)))
+    row("pooled: p>=0.9, ECE, AUROC", confidence(chances, right.astype(bool)))
 
 
 def weak_seeds(arguments):
@@ -78,10 +76,6 @@ def weak_seeds(arguments):
         return figures
 
     table(arguments, ["25 maps", "default", "0 maps", "default"], measure)
-
-
-def flat(dictionary):
-    return np.array([(word, t) for word, listed in zip(*dictionary, strict=True) for t in listed])
 
 
 def never_worse(arguments):

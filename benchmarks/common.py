@@ -26,6 +26,7 @@ PAIRS = {
     "ru": ("trained", "ru"),
     "ca": ("trained", "ca"),
     "pretrained fr": ("pretrained", "fr"),
+    "zh": ("pretrained", "zh"),
 }
 
 
@@ -35,7 +36,7 @@ def parse(description, parts, *peers):
     parser.add_argument("data", type=Path, help="the folder that holds trained/ and pretrained/")
     parser.add_argument("parts", nargs="*", default=list(parts), help=f"any of {list(parts)}")
     for peer in peers:
-        parser.add_argument(f"--{peer}", type=Path, help=f"a checkout of {peer}")
+        parser.add_argument(f"--{peer}", type=Path, help=f"the folder of {peer}")
     parser.add_argument("--pairs", nargs="+", default=list(PAIRS), choices=PAIRS)
     arguments = parser.parse_intermixed_args()
     load_kernels()
@@ -62,8 +63,20 @@ def load_pair(data, name):
     return Bunch(
         spaces=[load_space(data, folder, each) for each in ("en", language)],
         files=files,
+        back=read_dictionary(data / folder / f"{language}-en.test.txt"),
         **{part: read_dictionary(path) for part, path in files.items()},
     )
+
+
+def flat(dictionary):
+    return np.array([(word, t) for word, listed in zip(*dictionary, strict=True) for t in listed])
+
+
+def calibration(chances, right):
+    """Return the precision at 0.9 or more, the error over ten bins, and how many reach 0.9."""
+    bins, sure = np.minimum(10 * chances, 9).astype(int), chances >= 0.9
+    error = np.abs(np.bincount(bins, chances - right)).sum() / len(right)
+    return 100 * right[sure].mean() if sure.any() else np.nan, 100 * error, sure.sum()
 
 
 def large_pair(n_words, width=300):

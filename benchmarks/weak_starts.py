@@ -1,7 +1,6 @@
-"""Maps alone from weak seeds, support languages, and the warning that an alignment failed."""
+"""Maps alone from weak seeds, and with support languages."""
 
 import common  # isort: skip
-import numpy as np
 import peers
 from common import load_pair, load_space, row, run
 
@@ -11,17 +10,11 @@ from skprocrustes.metrics import evaluate
 
 STARTS = {"25 pairs": None, "identical": "identical", "nothing": "unsupervised"}
 VECMAP_PASSES = {"25 pairs": 778, "identical": 637, "nothing": 864}  # whole English-French runs
-ALL_RUNS = []
-
-
-def attempt(inducer, train, pair):
-    ALL_RUNS.append(run(inducer, train, pair.test))
-    return ALL_RUNS[-1]
 
 
 def from_start(pair, start, random_state=0):
     inducer = Inducer(*pair.spaces, seed=STARTS[start], reranker=None, random_state=random_state)
-    return attempt(inducer, pair.train25 if start == "25 pairs" else (), pair)
+    return run(inducer, pair.train25 if start == "25 pairs" else (), pair.test)
 
 
 def starts(arguments):
@@ -29,10 +22,12 @@ def starts(arguments):
     for name in arguments.pairs:
         pair = load_pair(arguments.data, name)
         for start in STARTS:
+            if start == "identical" and name == "zh":  # the two scripts share no string
+                continue
             first = from_start(pair, start)
             others = [from_start(pair, start, state) for state in range(1, 5) if first.p1 > 5]
             row(f"{name}, {start}", [result.p1 for result in (first, *others)])
-        row(f"{name}, auto", [attempt(Inducer(*pair.spaces, reranker=None), (), pair).p1])
+        row(f"{name}, auto", [run(Inducer(*pair.spaces, reranker=None), (), pair.test).p1])
 
 
 def speed(arguments):
@@ -66,30 +61,10 @@ def support(arguments):
                 fitted = Inducer.from_paper(*pair.spaces, name.lower(), [listed])
             else:
                 fitted = model
-            figures.append(attempt(fitted, train, pair).p1)
+            figures.append(run(fitted, train, pair.test).p1)
             figures.append(100 * evaluate(fitted, *pair.test).precision[10])
         row(name, figures)
 
 
-def warning(arguments):
-    """Add runs that end poorly or in between, then judge all the runs made so far."""
-    for name in arguments.pairs:
-        pair = load_pair(arguments.data, name)
-        for size, max_iter in (25, 5), (100, 0), (100, 5), (300, 0), (1000, 0), (0, 0), (0, 5):
-            train = [column[:size] for column in pair.train] if size else ()
-            attempt(Inducer.from_paper(*pair.spaces, "pa", max_iter=max_iter), train, pair)
-    pair = load_pair(arguments.data, "fr")
-    source, target = pair.spaces
-    shuffled = np.random.default_rng(0).permuted(target.vectors, axis=0)
-    for vectors in common.random_unit(*target.vectors.shape), shuffled:
-        for train in pair.train, ():
-            unrelated = Inducer(source, EmbeddingSpace(vectors, target.words), reranker=None)
-            attempt(unrelated, train, pair)
-    for label, low, high in ("under 5", -1, 5), ("5 to 10", 5, 10), ("over 10", 10, 101):
-        runs = [result for result in ALL_RUNS if low <= result.p1 < high]
-        print(f"P@1 {label}: {sum(result.warned for result in runs)} of {len(runs)} runs warned")
-    print("misjudged:", [round(r.p1, 1) for r in ALL_RUNS if (r.p1 > 10 if r.warned else r.p1 < 5)])
-
-
 if __name__ == "__main__":
-    common.parse(__doc__, {f.__name__: f for f in (starts, speed, support, warning)}, "vecmap")
+    common.parse(__doc__, {f.__name__: f for f in (starts, speed, support)}, "vecmap")

@@ -10,7 +10,7 @@ from scipy.special import softmax
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
-from ._core.linalg import unit_rows
+from ._core.linalg import is_present, unit_rows
 from ._core.maps import aligned_names
 from ._core.spaces import EmbeddingSpace, as_space
 from ._core.tokens import tokenize
@@ -38,6 +38,11 @@ def _frequencies(space: EmbeddingSpace, rows: np.ndarray) -> np.ndarray:
     if not space.ordered:
         return np.zeros(len(rows))
     return 1 / ((space.ranks[rows] + 1) * (np.log(len(space)) + np.euler_gamma))
+
+
+def _present_rows(space: EmbeddingSpace, words: np.ndarray) -> np.ndarray:
+    rows = space.lookup(words)
+    return np.where(is_present(space.vectors[rows]), rows, -1)
 
 
 def _coverage(counts: sparse.csr_array, rows: np.ndarray) -> float:
@@ -161,7 +166,7 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
         check_is_fitted(self)
         space = self._space()
         counts, words = self._count(X)
-        rows = space.lookup(words)
+        rows = _present_rows(space, words)
         if counts.sum() >= FEWEST_TOKENS and (coverage := _coverage(counts, rows)) < LOW_COVERAGE:
             warnings.warn(
                 f"Only {coverage:.0%} of the words are in the vocabulary. Are the texts in "
@@ -173,6 +178,12 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
         if self.weighting == "sif":
             weights /= self.smoothing + np.where(rows >= 0, _frequencies(space, rows), 0)
         totals = counts @ weights
+        if (totals == 0).any():
+            warnings.warn(
+                f"{(totals == 0).sum()} of {len(totals)} texts have no known word, and so a vector "
+                f"of zeros. The first is text {(totals == 0).argmax()}.",
+                stacklevel=3,
+            )
         means = counts @ (weights[:, None] * vectors) / np.where(totals > 0, totals, 1)[:, None]
         return (unit_rows(means) if self.normalize else means).astype(self.dtype_)
 
@@ -191,7 +202,7 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
         """
         space = self._space()
         counts, words = self._count(X)
-        return _coverage(counts, space.lookup(words))
+        return _coverage(counts, _present_rows(space, words))
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """Name the output columns.
@@ -268,7 +279,7 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
         n_languages = len(getattr(self.embeddings, "maps_", ())) if self.borrow else 0
         for lender in (self.embeddings.space(i) for i in range(n_languages)):
             missing = np.flatnonzero(~found)
-            lent = lender.lookup(words[missing])
+            lent = _present_rows(lender, words[missing])
             if (lent >= 0).any():
                 vectors[missing[lent >= 0]] = self._vectors(lender, lent[lent >= 0])
                 found[missing] = lent >= 0

@@ -6,7 +6,7 @@ import pytest
 from skprocrustes.datasets import load_demo, make_aligned_spaces
 from skprocrustes.io import read_dictionary, read_embeddings
 
-TRAINED = Path(__file__).parents[2] / "shared" / "data" / "trained"
+DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
 def pytest_configure():
@@ -27,12 +27,12 @@ def demo():
 @pytest.fixture(scope="session")
 def real():
     """Load a real space by language, or a list by its name, such as "fr.train"."""
-    if not TRAINED.exists():
+    if not DATA.exists():
         pytest.skip("needs the real vectors and gold lists, which do not ship")
 
-    def load(name):
+    def load(name, folder="trained"):
         if "." in name:
-            return read_dictionary(TRAINED / f"en-{name}.txt")
-        return read_embeddings(TRAINED / f"{name}.npz")
+            return read_dictionary(DATA / folder / f"en-{name}.txt")
+        return read_embeddings(DATA / folder / f"{name}.npz")
 
     return load

@@ -71,6 +71,16 @@ def test_align_fits_as_the_library_does(run, model):
     assert load_model("new").predict(WORDS).tolist() == model.predict(WORDS).tolist()
 
 
+@pytest.mark.filterwarnings("default")
+def test_a_failed_alignment_has_its_own_status_and_is_still_written(run):
+    assert json.loads(run(*QUICK, "-o", "new", "--json").out)["aligned"] is True
+    noise = np.random.default_rng(0).normal(size=DATA.target.vectors.shape)
+    write_embeddings("fr.vec", EmbeddingSpace(noise, DATA.target.words))
+    done = run(*QUICK, "-o", "new", "--json", status=3)
+    assert json.loads(done.out)["aligned"] is load_model("new").aligned_ is False
+    assert "alignment failed" in done.err
+
+
 def test_align_passes_its_options_on(run):
     options = "--metric cosine --anchor target --max-rank 99 --max-words 350 --n-jobs 1 --quiet"
     assert run(*QUICK, *options.split(), "--no-reranker", "-o", "new").err == ""

@@ -15,6 +15,7 @@ from skprocrustes.plot import (
     HubnessDisplay,
     PrecisionCoverageDisplay,
     ProcrustesFitDisplay,
+    ReliabilityDisplay,
 )
 
 pyplot = pytest.importorskip("matplotlib.pyplot")
@@ -38,6 +39,33 @@ def model():
 
 def texts(artists):
     return [artist.get_text() for artist in artists]
+
+
+def test_alignment_tells_found_from_missed_and_from_unchecked(model):
+    words, wrong = DATA.words[150:170], DATA.translations[150:170].copy()
+    wrong[:2] = wrong[1::-1]
+    display = AlignmentDisplay.from_estimator(model, words, wrong)
+    assert_array_equal(display.found, model.predict(words) == wrong)
+    assert (
+        sum(line.get_linestyle() == "--" for line in display.ax_[1].lines)
+        == (~display.found).sum()
+        >= 2
+    )
+    display = AlignmentDisplay.from_estimator(model, words)
+    assert display.found is None
+    assert "predicted, unchecked" in texts(display.ax_[0].get_legend().get_texts())
+
+
+def test_reliability_sets_precision_beside_probability(model):
+    reranked = BootstrapDictionaryInducer(DATA.source, DATA.target, max_iter=1).fit(*TRAIN)
+    display = ReliabilityDisplay.from_estimator(reranked, *TEST, n_bins=4)
+    chances, found = (part[:, 0] for part in reranked.kneighbors(TEST[0], 1))
+    sure = chances >= 0.75
+    assert (display.n_words[-1], display.n_words.sum()) == (sure.sum(), len(sure))
+    assert_allclose(display.precision[-1], (found == TEST[1])[sure].mean())
+    assert_allclose(display.probability[-1], chances[sure].mean(), rtol=1e-5)
+    with pytest.raises(ValueError, match="no reranker"):
+        ReliabilityDisplay.from_estimator(model, *TEST)
 
 
 def test_alignment_brings_pairs_together(model):

@@ -249,7 +249,6 @@ def test_refuses_bad_data():
     for data, message in [
         ((X, Y[1:]), "lengths differ"),
         ((X, Y, 0), "sample_weight is zero"),
-        ((np.float32(1e30 * X), np.float32(1e30 * Y)), "overflow"),
         ((wide, wide), "GeneralizedProcrustesAligner"),
     ]:
         with pytest.raises(ValueError, match=message):

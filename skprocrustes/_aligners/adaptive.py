@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.covariance import ledoit_wolf_shrinkage
 
+from .._utils.validation import widened
 from ..retrieval import Metric, MetricName
 from .base import BaseAligner, check_stacked
 from .generalized import Constraint, GeneralizedProcrustesAligner
@@ -123,5 +124,8 @@ def _bears_whitening(X: np.ndarray, Y: np.ndarray) -> bool:
     width = max(X.shape[1], Y.shape[1])
     if len(Y) < PAIRS_PER_DIMENSION * width:
         return False
-    samples = (Z[: ROWS_PER_DIMENSION * width] for Z in (X, Y))
-    return any(ledoit_wolf_shrinkage(Z, assume_centered=True) < MOST_SHRINKAGE for Z in samples)
+    samples = (widened(Z[: ROWS_PER_DIMENSION * width]) for Z in (X, Y))
+    return any(
+        ledoit_wolf_shrinkage(Z / (abs(Z).max() or 1), assume_centered=True) < MOST_SHRINKAGE
+        for Z in samples
+    )

@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from .._core.linalg import unit_rows
+from .._core.linalg import row_products, unit_rows
 from .._core.maps import AffineMap, ChainedMap, apply
 from .._utils.validation import widened
+from .pairing import unchecked_pairs
 from .procrustes import ProcrustesAligner
 
 RIDGE = 1e-3  # only keeps the solution finite, where one space is an exact image of another
@@ -12,6 +13,7 @@ LEAST_MEAN = 0.01  # a mean direction of smaller squared length is noise, and is
 N_MEASURED = 2000  # words, which are enough for a mean length
 
 
+@unchecked_pairs()
 def anchor_maps(maps: list[ChainedMap], spaces: list[np.ndarray], anchor: int) -> list:
     """Move the anchor's map over to the other side of the inner product.
 
@@ -32,14 +34,15 @@ def anchor_maps(maps: list[ChainedMap], spaces: list[np.ndarray], anchor: int) -
             anchored.append(ChainedMap([], stored.shape[1]))
         else:
             length = _mean_length(apply(its_map, space[:N_MEASURED]) @ turn)
-            anchored.append(its_map.then(AffineMap(turn * _mean_length(stored) / (length or 1))))
+            anchored.append(its_map.then(AffineMap(turn * (_mean_length(stored) / (length or 1)))))
     return anchored
 
 
 def _mean_length(vectors: np.ndarray) -> float:
-    return float(np.linalg.norm(vectors, axis=1).mean())
+    return float(row_products(vectors, unit_rows(vectors)).mean(dtype=np.float64))
 
 
+@unchecked_pairs()
 def rigid_map(spaces: list[np.ndarray], pairs: np.ndarray, anchor: int) -> ChainedMap:
     """Turn, scale and shift the other side's own vectors onto the anchor's."""
     moved, fixed = (spaces[side][pairs[:, side]] for side in (1 - anchor, anchor))

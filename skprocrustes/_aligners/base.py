@@ -16,6 +16,7 @@ from .._utils.threads import map_rows
 from .._utils.validation import FLOATS, as_vectors, check_same_length, check_weights
 from ..retrieval import METRICS, make_metric, precision_at, query_weights, retrieval_ranks
 from ..search import ExactSearch
+from .pairing import warn_if_reordered
 
 _FREEZE = (
     "y must hold the vectors paired with X, but it looks like class labels. Before a classifier "
@@ -29,6 +30,7 @@ def check_paired(estimator: Any, X: Any, y: Any, reset: bool, stacked: bool = Fa
         raise ValueError(
             f"{type(estimator).__name__} requires y to be passed, but the target y is None."
         )
+    warn_if_reordered(X, y)
     X, y = as_vectors(X), as_vectors(y)
     X = validate_data(estimator, X, dtype=FLOATS, reset=reset, ensure_all_finite=True)
     raw = y if hasattr(y, "shape") else np.asarray(y)

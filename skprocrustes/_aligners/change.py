@@ -1,9 +1,10 @@
 """Find the words whose meaning differs between two spaces of one language."""
 
+import warnings
 from typing import Any, Literal, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import check_is_fitted
 
 from .._core.linalg import row_products
@@ -15,8 +16,10 @@ from .._core.words import has_capitals
 from .._utils.parameters import NamedPartsEstimator
 from .._utils.validation import check_integer, check_number
 from .adaptive import AdaptiveAligner
+from .pairing import unchecked_pairs
 
 ROUNDING = 1e-6  # of a float32 cosine
+N_FOLDS, FEWEST_JUDGED = 4, 100  # a quarter of fewer words could not show that most have moved
 ONE_DEVIATION_BELOW = 0.16  # that quantile of a normal distribution
 
 
@@ -37,6 +40,7 @@ def _shared_rows(first: EmbeddingSpace, second: EmbeddingSpace) -> np.ndarray:
     return pairs[np.argsort(ranks, kind="stable")]
 
 
+@unchecked_pairs()
 def _robust_fit(
     aligner: Any, X: np.ndarray, Y: np.ndarray, threshold: float, max_iter: int
 ) -> tuple[list, np.ndarray, np.ndarray]:
@@ -52,6 +56,17 @@ def _robust_fit(
         if np.array_equal(inliers, kept):
             break
     return maps, distances, kept
+
+
+@unchecked_pairs()
+def _share_unmoved(aligner: Any, X: np.ndarray, Y: np.ndarray) -> float:
+    """Estimate the share of words that kept their place, on words that the maps have not seen."""
+    unseen = np.arange(len(X)) % N_FOLDS == 0
+    maps = clone(aligner, safe=False).fit(X[~unseen], Y[~unseen]).maps_
+    left, right = project(maps[0], X[unseen]), project(maps[1], Y[unseen])
+    by_chance = row_products(left, np.random.RandomState(0).permutation(right))
+    # Half of the words that moved anywhere at all lie further apart than the median by chance.
+    return 1 - 2 * float((row_products(left, right) < np.median(by_chance)).mean())
 
 
 class MeaningChangeDetector(NamedPartsEstimator):
@@ -136,9 +151,16 @@ class MeaningChangeDetector(NamedPartsEstimator):
                 f"{len(pairs)} shared words are too few for {min(widths)} dimensions: a map "
                 "could hide any change."
             )
-        chains = [fit_chain(EmbeddingNormalizer(), space.vectors) for space in spaces]
+        chains = [fit_chain(EmbeddingNormalizer(recenter=True), space.vectors) for space in spaces]
         first, second = (apply(chains[i], spaces[i].vectors[pairs[:, i]]) for i in (0, 1))
         maps, distances, kept = _robust_fit(aligner, first, second, self.threshold, self.max_iter)
+        if len(pairs) >= FEWEST_JUDGED and _share_unmoved(aligner, first, second) < 0.5:
+            warnings.warn(
+                "Most shared words have unrelated vectors in the two spaces, so there is no stable "
+                "majority to align on, and the ranking is unreliable. Check that each list of "
+                "words is in the order of its vectors, or set max_words.",
+                stacklevel=2,
+            )
         order = np.argsort(-distances, kind="stable")
         self.maps_ = [chain.then(its_map) for chain, its_map in zip(chains, maps, strict=True)]
         self.words_ = spaces[0].words[pairs[order, 0]]

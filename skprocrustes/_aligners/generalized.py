@@ -9,7 +9,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import check_array
 from sklearn.utils.validation import check_is_fitted
 
-from .._core.linalg import nearest_orthogonal, row_products
+from .._core.linalg import nearest_orthogonal, row_products, unit_of
 from .._core.maps import AffineMap, apply
 from .._utils.validation import (
     FLOATS,
@@ -24,6 +24,7 @@ from .._utils.validation import (
 from ..retrieval import Metric, MetricName, make_metric
 from .base import BaseAligner, check_stacked
 from .gpa import generalized_maps, row_space
+from .pairing import warn_if_unpaired
 
 Constraint = Literal["orthogonal", "rotation"]
 WIDE = 1024  # columns, beyond which a square matrix for each space and sweep is too costly
@@ -136,7 +137,8 @@ class GeneralizedProcrustesAligner(BaseAligner):
         known = np.concatenate([~np.isnan(part[..., 0]) for part in parts])
         weights = _space_weights(known, sample_weight)
 
-        spaces, means, bases = self._standardise(parts, weights)
+        warn_if_unpaired(first, others, weights[0])
+        spaces, means, bases, unit = self._standardise(parts, weights)
         shrinkage = self.shrinkage if self.whiten else None
         matrices, self.n_iter_, converged = generalized_maps(
             spaces,
@@ -153,6 +155,8 @@ class GeneralizedProcrustesAligner(BaseAligner):
         if self.reweight:  # no two spaces can agree on an axis that only one of them has
             matrices = matrices[..., : sorted(widths)[-2]]
         self._describe(spaces @ np.ascontiguousarray(matrices, spaces.dtype), weights)
+        self.consensus_ *= unit
+        self.distances_ *= unit
 
         self.maps_ = []
         for i, n_padding in enumerate([0, *_count_padding(others)]):
@@ -185,7 +189,7 @@ class GeneralizedProcrustesAligner(BaseAligner):
         width = vectors.shape[1]
         self._check_widths([self.n_features_in_, width])
         weights = _space_weights(np.ones((1, len(vectors)), bool), sample_weight)
-        (space,), (mean,), (basis,) = self._standardise([vectors[None]], weights)
+        (space,), (mean,), (basis,), _ = self._standardise([vectors[None]], weights)
         cross = space.T @ (np.sqrt(weights.T) * self.consensus_)
         turn = nearest_orthogonal(cross, self._forbids_mirroring(basis))
         return AffineMap(_compose(basis, turn, width), mean)
@@ -230,28 +234,35 @@ class GeneralizedProcrustesAligner(BaseAligner):
         """Centre, weight, scale and stack the spaces; `parts` are stacks of equal width.
 
         Returns the stack, the means, and for each space what turns its centred rows into those
-        of the stack: a factor, or a basis if the rows are too wide to keep.
+        of the stack: a factor, or a basis if the rows are too wide to keep. Last comes the unit
+        that the stack is in.
         """
         n_rows, width = weights.shape[1], max(part.shape[2] for part in parts)
+        units = [unit_of(part.swapaxes(0, 1)) for part in parts]
         is_wide = width > max(WIDE, n_rows)
         if is_wide:
+            units = [unit for part, unit in zip(parts, units, strict=True) for _ in part]
             parts = [space[None] for part in parts for space in part]
         dtype = np.result_type(np.float32, *{part.dtype for part in parts})
         stack = np.zeros((len(weights), n_rows, n_rows if is_wide else width), dtype)
         means: list[np.ndarray] = []
         bases = []
-        for part in parts:
+        for part, unit in zip(parts, units, strict=True):
+            unit = unit if self.scale else max(units)
             at = slice(len(means), len(means) + len(part))
             size = weights[0].sum() if self.scale else None
-            rows, mean, factor = _centre_and_scale(part, weights[at], self.center, size)
-            means.extend(mean)
+            rows, mean, factor = _centre_and_scale(
+                part if unit == 1 else part / unit, weights[at], self.center, size
+            )
+            means.extend(mean * unit)
+            factor /= unit if self.scale else 1
             if is_wide:
                 basis, stack[at] = row_space(rows[0])
                 bases.append(basis * basis.dtype.type(factor[0]))
             else:
                 stack[at, :, : part.shape[2]] = rows
                 bases.extend(factor)
-        return stack, means, bases
+        return stack, means, bases, 1.0 if self.scale else max(units)
 
     def _describe(self, weighted: np.ndarray, weights: np.ndarray) -> None:
         roots = np.sqrt(weights, dtype=weighted.dtype)[..., None]

@@ -20,6 +20,8 @@ class Moments(NamedTuple):
     xy: np.ndarray  # as precise as the rows were, until batches are merged
     xx: Any  # the scatter matrix of X where the solver needs it, and else its trace
     yy: Any  # the scatter matrix of Y where the solver needs it, and else zero
+    x_unit: float = 1.0  # what the rows were divided by; see `unit_of`
+    y_unit: float = 1.0
 
     def merged(self, other: "Moments") -> "Moments":
         """Combine two batches without the cancellation that raw sums would suffer."""
@@ -37,11 +39,18 @@ class Moments(NamedTuple):
             self.yy
             + other.yy
             + (np.outer(self.weight * share * dy, dy) if np.ndim(self.yy) else 0),
+            self.x_unit,
+            self.y_unit,
         )
 
 
 def paired_moments(
-    X: np.ndarray, Y: np.ndarray, weights: np.ndarray | None, center: bool, n_scatters: int
+    X: np.ndarray,
+    Y: np.ndarray,
+    weights: np.ndarray | None,
+    center: bool,
+    n_scatters: int,
+    units: tuple,
 ) -> Moments:
     """Sum block by block, with the scatter matrices of neither space, of X, or of both."""
 
@@ -49,6 +58,8 @@ def paired_moments(
         block = slice(start, start + BLOCK)
         # Inverting the scatter matrix needs all the digits; a rotation does not.
         x, y = (Z[block].astype(np.float64) if n_scatters else widened(Z[block]) for Z in (X, Y))
+        if units != (1, 1):
+            x, y = x / units[0], y / units[1]
         w = np.ones(len(x)) if weights is None else weights[block]
         x_mean, y_mean = np.zeros(x.shape[1]), np.zeros(y.shape[1])
         if center and w.any():
@@ -57,6 +68,6 @@ def paired_moments(
         weighted = x if weights is None else x * w[:, None].astype(x.dtype)
         xx = weighted.T @ x if n_scatters else float(np.vdot(weighted, x))
         yy = (y.T * w) @ y if n_scatters == 2 else 0.0
-        return Moments(len(x), w.sum(), x_mean, y_mean, weighted.T @ y, xx, yy)
+        return Moments(len(x), w.sum(), x_mean, y_mean, weighted.T @ y, xx, yy, *units)
 
     return reduce(Moments.merged, map(of_block, range(0, len(X), BLOCK)))

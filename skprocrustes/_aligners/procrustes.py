@@ -7,13 +7,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.utils.validation import check_is_fitted, validate_data
 
+from .._core.linalg import unit_of
 from .._core.maps import AffineMap, ChainedMap
 from .._utils.validation import FLOATS, check_number, check_option, check_weights
 from ..retrieval import Metric, MetricName, make_metric
 from .base import BaseAligner, check_paired
 from .moments import Moments, paired_moments
+from .pairing import warn_if_unpaired
 from .solvers import best_scale, orthogonal_map, ridge_map, whitened_map
 
+OVERWHELMING = 1e100  # a penalty that any larger one could not be told from
 WIDEST = 10_000  # a square matrix with this side takes 800 MB, and minutes to decompose
 
 
@@ -60,7 +63,8 @@ class ProcrustesAligner(BaseAligner):
     moments_ : dict
         What :meth:`partial_fit` goes on from: ``n_pairs``, their total ``weight``, ``x_mean``,
         ``y_mean``, and the sums of products ``xy``, ``xx`` and ``yy``. Where the map needs no
-        more, ``xx`` is only the trace and ``yy`` is zero.
+        more, ``xx`` is only the trace and ``yy`` is zero. All are in multiples of
+        ``x_unit`` and ``y_unit``, which are 1 unless the numbers are huge or tiny.
 
     Examples
     --------
@@ -108,7 +112,7 @@ class ProcrustesAligner(BaseAligner):
         -------
         self
         """
-        return self._solve(self._measure(X, y, sample_weight, reset=True))
+        return self._solve(self._measure(X, y, sample_weight, None))
 
     def partial_fit(
         self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None
@@ -129,7 +133,7 @@ class ProcrustesAligner(BaseAligner):
         self
         """
         seen = Moments(**self.moments_) if hasattr(self, "moments_") else None
-        batch = self._measure(X, y, sample_weight, reset=seen is None)
+        batch = self._measure(X, y, sample_weight, seen)
         if seen is None:
             return self._solve(batch)
         if batch.xy.shape != seen.xy.shape:
@@ -166,7 +170,8 @@ class ProcrustesAligner(BaseAligner):
         if self.reweight and not self.whiten:
             raise ValueError("reweight needs whiten=True.")
 
-    def _measure(self, X: Any, y: Any, sample_weight: Any, reset: bool) -> Moments:
+    def _measure(self, X: Any, y: Any, sample_weight: Any, seen: Moments | None) -> Moments:
+        reset = seen is None
         if _are_plain_pairs(X, y):
             X, Y = validate_data(self, X, y, reset=reset, skip_check_array=True)
         else:
@@ -185,24 +190,33 @@ class ProcrustesAligner(BaseAligner):
             )
         with np.errstate(invalid="ignore", over="ignore"):
             weights = check_weights(sample_weight, len(X))
-            moments = paired_moments(X, Y, weights, self.center, n_scatters)
+            units = (unit_of(X), unit_of(Y)) if seen is None else (seen.x_unit, seen.y_unit)
+            moments = paired_moments(X, Y, weights, self.center, n_scatters, units)
         if not np.isfinite(moments.xy).all():  # any NaN or infinity in the rows shows here
             check_paired(self, X, Y, reset=False)
-            raise ValueError("Products of X and y overflow. Scale them down, or use float64.")
+            raise ValueError("Products of X and y overflow: some rows dwarf the others.")
+        warn_if_unpaired(X, Y[:, None], weights)
         return moments
 
     def _solve(self, moments: Moments) -> Self:
         if not moments.weight:
             raise ValueError("Every sample_weight is zero.")
+        units = moments.x_unit, moments.y_unit
+        alphas = [min(self.alpha / unit / unit, OVERWHELMING) for unit in units]
         if self.constraint is None:
-            matrix = ridge_map(moments, self.alpha)
+            matrix = ridge_map(moments, alphas[0])
         elif self.whiten:
-            matrix = whitened_map(moments, self.alpha, self.reweight)
+            matrix = whitened_map(moments, alphas, self.reweight)
         else:
             matrix = orthogonal_map(moments, self.constraint == "rotation")
         self.scale_ = best_scale(moments, matrix) if self.scale and self.constraint else 1.0
-        means = (moments.x_mean, moments.y_mean) if self.center else (None, None)
         matrix *= self.scale_
+        if self.scale or self.whiten or not self.constraint:  # all but a rigid map
+            matrix *= units[1] / units[0]
+            self.scale_ *= units[1] / units[0] if self.constraint and not self.whiten else 1
+        means = (
+            (moments.x_mean * units[0], moments.y_mean * units[1]) if self.center else (None, None)
+        )
         self.maps_ = [AffineMap(matrix, *means), ChainedMap([], matrix.shape[1])]
         self.moments_ = moments._asdict()
         return self

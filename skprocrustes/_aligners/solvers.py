@@ -48,11 +48,11 @@ def orthogonal_map(moments: Moments, rotation: bool) -> np.ndarray:
     return polar_factor(moments.xy)
 
 
-def whitened_map(moments: Moments, alpha: float, reweight: float) -> np.ndarray:
+def whitened_map(moments: Moments, alphas: list[float], reweight: float) -> np.ndarray:
     """Whiten both spaces, turn X onto Y, damp the axes that agree little, and give it Y's shape."""
     (whiten_x, _), (whiten_y, colour_y) = (
         whitening(scatter, alpha / (scatter.diagonal().mean() or 1))
-        for scatter in (moments.xx, moments.yy)
+        for scatter, alpha in zip((moments.xx, moments.yy), alphas, strict=True)
     )
     U, V, correlations = whitened_procrustes(moments.xy, [whiten_x, whiten_y])
     # Where the pairs say nothing, any turn would be noise.

@@ -12,6 +12,7 @@ from ._evaluate import score
 from ._files import check_files, in_labels, read_space, read_word_list
 from ._options import add_device, add_reading_options, add_scoring_options, count, encoding, path
 
+NOT_ALIGNED = 3  # the exit status; 1 and 2 are for errors, where no model is written
 _PARAMETERS = "seed", "metric", "anchor", "max_rank", "max_iter", "random_state", "device"
 
 
@@ -48,7 +49,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--n-jobs", type=int, metavar="N", help="threads (default: all cores)")
 
 
-def run(arguments: Namespace) -> None:
+def run(arguments: Namespace) -> int:
     vector_files = [arguments.source, arguments.target, *arguments.support]
     word_files = [arguments.dictionary, arguments.test]
     check_files(vector_files + word_files, [arguments.output])
@@ -66,6 +67,7 @@ def run(arguments: Namespace) -> None:
 
     report = {
         "model": str(arguments.output),
+        "aligned": model.aligned_,
         "epochs": model.n_iter_,
         "pairs": len(model.dictionary_),
     }
@@ -74,6 +76,7 @@ def run(arguments: Namespace) -> None:
     if test:
         report |= score(arguments, model.set_params(n_jobs=arguments.n_jobs), test)
     print_report(arguments, report)
+    return 0 if model.aligned_ else NOT_ALIGNED
 
 
 def _make_inducer(arguments: Namespace, source: Any, target: Any, support: list) -> Any:

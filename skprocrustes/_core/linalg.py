@@ -3,6 +3,10 @@
 import numpy as np
 from scipy import sparse
 
+MEAN_SAMPLE, SIZE_SAMPLE = 4096, 16  # rows
+MODERATE = 1e9  # float32 holds sums of products of such numbers with room to spare
+SPARE_AXES = 50  # in so many dimensions, a mean as long as the spread starts to cost accuracy
+
 
 def transposed(matrices: np.ndarray) -> np.ndarray:
     return np.swapaxes(matrices, -1, -2)
@@ -21,6 +25,35 @@ def unit_rows(vectors: np.ndarray) -> np.ndarray:
         lengths[extreme] = np.hypot.reduce(vectors[extreme], axis=-1, initial=0)
         lengths[lengths == 0] = 1
     return vectors / lengths[..., None]
+
+
+def is_present(rows: np.ndarray) -> np.ndarray:
+    """Mark the rows that are not all zeros, which stand for missing words."""
+    present = rows[:, 0] != 0  # settles nearly every row without reading it
+    present[~present] = rows[~present].any(axis=1)
+    return present
+
+
+def unit_of(vectors: np.ndarray) -> float:
+    """Return a power of two to divide by, if products of these numbers could leave their range."""
+    sample = vectors[:: -(-len(vectors) // SIZE_SAMPLE)]
+    size = float(np.fmax.reduce(abs(sample), axis=None))
+    is_extreme = 0 < size < 1 / MODERATE or MODERATE < size < np.inf
+    return float(2.0 ** np.floor(np.log2(size))) if is_extreme else 1.0
+
+
+def is_off_centre(vectors: np.ndarray) -> bool:
+    """Say whether the mean is so far out that the angles between vectors hide their shape.
+
+    Scaling such rows to unit length flattens one axis, which matters more, the fewer there are.
+    """
+    sample = vectors[:: -(-len(vectors) // MEAN_SAMPLE)].astype(np.float64)
+    sample = sample[is_present(sample)]
+    if not len(sample):
+        return False
+    sample /= abs(sample).max()
+    offset, spread = np.square(sample.mean(axis=0)).sum(), sample.var(axis=0).sum()
+    return bool(spread > 0 and offset * SPARE_AXES > spread * sample.shape[1])
 
 
 def nearest_orthogonal(cross: np.ndarray, rotation: bool = False) -> np.ndarray:

@@ -199,6 +199,13 @@ class ChainedMap(FittedMap):
         return rows if self.transformers else rows.copy()
 
 
+def shifted(maps: list[ChainedMap], origin: np.ndarray | None) -> list[ChainedMap]:
+    """Move the origin of the maps' shared space, if there is a new one."""
+    return (
+        maps if origin is None else [m.then(AffineMap(np.eye(len(origin)), origin)) for m in maps]
+    )
+
+
 def fit_chain(transformer: Any, vectors: np.ndarray) -> ChainedMap:
     """Start a chain with a clone of the transformer, fitted on the vectors, or with nothing."""
     with config_context(transform_output="default"):

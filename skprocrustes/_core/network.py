@@ -1,7 +1,7 @@
 """A linear score of named features, corrected by small networks."""
 
-from collections.abc import Callable
-from typing import TypedDict
+from collections.abc import Callable, Collection
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -28,18 +28,30 @@ class Network(TypedDict):
 
 class Scorer(TypedDict):
     linear: dict[str, float]
-    networks: list[Network]  # their mean is added
+    networks: list[Network]  # each is added
 
 
 def score(scorer: Scorer, features: Features) -> np.ndarray:
     # In double precision, the rounding that depends on the batch stays out of the result.
-    terms = [weight * features[name] for name, weight in scorer["linear"].items()]
-    total = np.add.reduce(terms, dtype=np.float64)
+    total = np.zeros(next(iter(features.values())).shape)
+    for name, weight in scorer["linear"].items():
+        total += weight * features[name]
     for network in scorer["networks"]:
         table = np.stack([features[name] for name in network["features"]], -1, dtype=np.float64)
         table = _standardised(table, network["mean"], network["spread"])
-        total = total + _forward(network, table)[0] / len(scorer["networks"])
+        total = total + _forward(network, table)[0]
     return total
+
+
+def restricted(scorer: Any, names: Collection[str]) -> Scorer:
+    """Return a scorer of arrays, in which features other than these stay at their means."""
+    networks: list[Any] = []
+    for network in scorer["networks"]:
+        kept = [at for at, name in enumerate(network["features"]) if name in names]
+        arrays = {key: np.array(network[key], np.float32) for key in ("mean", "spread", *LAYERS)}
+        arrays |= {key: arrays[key][kept] for key in ("mean", "spread", "hidden", "direct")}
+        networks.append({"features": [network["features"][at] for at in kept]} | arrays)
+    return {"linear": dict(scorer["linear"]), "networks": networks}
 
 
 def fit_network(

@@ -71,6 +71,8 @@ def _inducer(state: dict) -> None:
     model |= {"names": state["_names"], "borrowing": list(retriever["blends"])}
     model |= {"given": state["_given"], "is_paired": state["_is_paired"], "is_cased": True}
     model |= {"pairs": lore.get("pairs", no_pairs), "trusted": lore.get("lexicon", no_pairs)}
+    model |= {"origin": None, "aligned": None, "ceiling": 1.0, "given_probability": None}
+    state["suspect_pairs_"], state["given_first"] = None, False
     del state["maps_"], state["support_weights_"]
     state |= {"model_": _record("TranslationModel", model), "seed_finder_": None, "refiner_": None}
 
@@ -91,11 +93,12 @@ def _reranker(state: dict) -> None:
 
 
 def _weights(model: dict, features: set[str]) -> dict:
-    networks = [
-        {"features": network["names"], "mean": network["mean"], "spread": network["spread"]}
-        | dict(zip(("hidden", "bias", "output", "direct"), network["weights"], strict=True))
-        for network in model["networks"]
-    ]
+    networks, size = [], len(model["networks"])  # their mean was added
+    for network in model["networks"]:
+        hidden, bias, output, direct = network["weights"]
+        layers = {"hidden": hidden, "bias": bias, "output": output / size, "direct": direct / size}
+        scales = {"mean": network["mean"], "spread": network["spread"]}
+        networks.append({"features": network["names"]} | scales | layers)
     values = model["calibration"].tolist()
     calibration = dict(zip(_STANDING, values, strict=False))
     for (name, scale), value in zip(_OF_FIRST.items(), values[len(_STANDING) :], strict=True):
@@ -106,7 +109,12 @@ def _weights(model: dict, features: set[str]) -> dict:
     return {
         "ranking": {"linear": linear, "networks": networks},
         "calibration": {"linear": calibration, "networks": []},
+        "fit": {},
     }
+
+
+def _normalizer(state: dict) -> None:
+    state["offset_"] = None
 
 
 def _learner(state: dict) -> None:
@@ -140,7 +148,13 @@ def _record(name: str, parameters: dict, **learned: Any) -> Record:
 
 
 # By the attribute that only a fitted object of that class had.
-_CHANGES = {"_retriever": _inducer, "lore_": _reranker, "_words": _learner, "_decoder": _translator}
+_CHANGES = {
+    "means_": _normalizer,
+    "_retriever": _inducer,
+    "lore_": _reranker,
+    "_words": _learner,
+    "_decoder": _translator,
+}
 
 # Item i brings format i + 1 up to format i + 2.
 MIGRATIONS: list[Callable[[Record], Record]] = [_from_format_1]

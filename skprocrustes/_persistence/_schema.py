@@ -26,9 +26,10 @@ SCHEMAS = {
     "BootstrapDictionaryInducer": _schema(
         "skprocrustes",
         "source target support seed preprocessor aligner schedule refiner reranker anchor metric "
-        "search max_rank max_iter n_iter_no_change tol device random_state n_jobs verbose",
+        "search given_first max_rank max_iter n_iter_no_change tol device random_state n_jobs "
+        "verbose",
         "model_ dictionary_ history_ n_iter_ termination_condition_ seed_coverage_ seed_finder_ "
-        f"refiner_ {_INPUT}",
+        f"refiner_ suspect_pairs_ {_INPUT}",
     ),
     "CSLS": _schema("skprocrustes.retrieval", "n_neighbors"),
     "ChainedMap": _schema("skprocrustes", "transformers width"),
@@ -38,8 +39,9 @@ SCHEMAS = {
         "temperature learning_rate max_iter n_negatives batch_size validation_fraction optional",
         "n_iter_",
     ),
+    "CopyEvidence": _schema("skprocrustes.induction", ""),
     "Cosine": _schema("skprocrustes.retrieval", ""),
-    "EmbeddingNormalizer": _schema("skprocrustes", "steps", f"means_ {_INPUT}"),
+    "EmbeddingNormalizer": _schema("skprocrustes", "steps recenter", f"means_ offset_ {_INPUT}"),
     "EmbeddingSpace": _schema("skprocrustes", "vectors words counts ordered"),
     "EmbeddingVectorizer": _schema(
         "skprocrustes.text",
@@ -82,7 +84,8 @@ SCHEMAS = {
     ),
     "TranslationModel": _schema(
         "skprocrustes.induction",
-        "spaces maps names metric search reranker borrowing given pairs trusted is_paired is_cased",
+        "spaces maps names origin metric search reranker borrowing given pairs trusted is_paired "
+        "is_cased aligned ceiling given_probability",
     ),
     "WordAssociationLearner": _schema(
         "skprocrustes.parallel",

@@ -3,6 +3,7 @@
 from ._inducer import BootstrapDictionaryInducer
 from ._model import TranslationModel
 from ._refiner import ContrastiveRefiner, Refiner
+from ._reranking.copies import CopyEvidence
 from ._reranking.frequency import FrequencyEvidence
 from ._reranking.geometry import GeometryEvidence
 from ._reranking.reranker import ShortlistReranker
@@ -17,6 +18,7 @@ __all__ = [
     "Alignment",
     "BootstrapDictionaryInducer",
     "ContrastiveRefiner",
+    "CopyEvidence",
     "Evidence",
     "FitState",
     "FrequencyEvidence",

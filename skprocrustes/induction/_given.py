@@ -7,13 +7,16 @@ import numpy as np
 
 from .._core.dictionaries import PairTable, read_pairs
 from .._core.entries import resolve_entries
-from .._core.pairs import NO_PAIRS, distinct
+from .._core.linalg import is_present
+from .._core.pairs import NO_PAIRS, UNKNOWN, distinct
 from .._core.samples import holds_vectors
 from .._core.spaces import EmbeddingSpace
 from ..search import full_search
 from ._state import FitState
 from ._vocabulary import Vocabulary
 
+LEAST_COVERAGE = 0.5  # of the given pairs; with less, the list may be for other vectors
+SWAPPED = 1.2  # times as many pairs; large vocabularies hold many of each other's words
 WORKING_WORDS = 20_000  # of each language, or max_rank if more; rarer words' vectors are noisy
 
 
@@ -68,9 +71,11 @@ def given_pairs(
         return NO_PAIRS, np.nan
     table = resolve_entries(table, source, target)
     pairs = table.look_up(source, target)
+    for side, space in enumerate((source, target)):
+        pairs[~is_present(space.vectors[pairs[:, side]]), side] = UNKNOWN
     found = (pairs >= 0).all(axis=1)
-    if found.sum() < len(pairs) / 2 or not found.any():
-        problem = _explain(table, source, target, pairs)
+    problem = _explain(table, source, target, pairs) if not found.all() or not len(pairs) else ""
+    if problem:
         if not found.any():
             raise ValueError(f"No seed pair is in the vocabularies: {problem}")
         message = (
@@ -81,12 +86,16 @@ def given_pairs(
 
 
 def _explain(table: PairTable, source: EmbeddingSpace, target: EmbeddingSpace, pairs: Any) -> str:
+    """Say why too few pairs were found, if so."""
     if not len(pairs):
         return "the dictionary is empty. To fit without one, call fit() with no arguments."
     in_source, in_target = (pairs >= 0).sum(axis=0)
+    n_found, n_swapped = (pairs >= 0).all(axis=1).sum(), 0
     problem = f"the source has {in_source} of their words, and the target {in_target}."
     if not (holds_vectors(table.words) or holds_vectors(table.translations)):
-        swapped = (table.look_up(target, source) >= 0).all(axis=1).sum()
-        if swapped > 2 * (pairs >= 0).all(axis=1).sum():
-            return f"{problem} The columns seem to be swapped: {swapped} pairs would match if so."
+        n_swapped = (table.look_up(target, source) >= 0).all(axis=1).sum()
+    if n_swapped > SWAPPED * n_found:
+        return f"{problem} The columns seem to be swapped: {n_swapped} pairs would match if so."
+    if n_found >= len(pairs) * LEAST_COVERAGE:
+        return ""
     return f"{problem} They have words such as {source.words[0]!r} and {target.words[0]!r}."

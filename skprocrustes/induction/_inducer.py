@@ -23,7 +23,7 @@ from .._utils.threads import count_threads, own_threads
 from .._utils.validation import check_integer, check_number, check_option
 from ..retrieval import METRICS, Metric, MetricName
 from ..search import SEARCHES, BaseSearch, ExactSearch, Search, SearchName, full_search
-from ._diagnosis import warn_if_failed
+from ._diagnosis import diagnose, warn_if_failed
 from ._given import first_state
 from ._joint import learn_jointly
 from ._model import as_rows, make_model
@@ -31,15 +31,17 @@ from ._queries import BaseTranslator
 from ._refiner import ContrastiveRefiner, Refiner
 from ._reranking.reranker import ShortlistReranker, fit_reranker
 from ._schedule import StochasticSchedule
-from ._seeds import SEEDS, SeedFinder, SeedName, SpellingSeedFinder
+from ._seeds import SEEDS, SeedFinder, SeedName, SpellingSeedFinder, find_seed
 from ._self_learning import self_learn
-from ._starts import align, first_start
+from ._starts import choose_start
 from ._state import Step
 from ._steps import fit_once, fix_anchor, induce, refine
 from ._support import Support, add_supports, check_supports
+from ._suspects import judge_given
 
 Auto = Literal["auto"]
 HISTORY = np.dtype([("criterion", np.float64), ("dictionary_size", np.int64)])
+SUSPECTS = np.dtype([("source", object), ("target", object), ("plausibility", np.float32)])
 JOINT_EPOCHS, LATER_EPOCHS = 10, 5  # of MGPA, and then of MGPA+ without its support languages
 
 
@@ -60,7 +62,8 @@ class BootstrapDictionaryInducer(BaseTranslator):
         How to find pairs when ``fit`` gets none. ``"auto"``, the default, also adds cognates to a
         dictionary of under 3,000 words, and tries the next kind of seed when one fails.
     preprocessor : transformer, "auto" or None, default="auto"
-        Fitted on each whole space. ``"auto"`` is :class:`EmbeddingNormalizer`.
+        Fitted on each whole space. ``"auto"`` is :class:`EmbeddingNormalizer` with
+        ``recenter=True``.
     aligner : aligner or "auto", default="auto"
         ``"auto"`` is :class:`AdaptiveAligner`.
     schedule : StochasticSchedule, "auto" or None, default="auto"
@@ -75,6 +78,8 @@ class BootstrapDictionaryInducer(BaseTranslator):
         How candidates are ranked; see :mod:`skprocrustes.retrieval`.
     search : {"auto", "exact", "nndescent"} or Search, default="auto"
         How neighbours are found. ``"auto"`` is :class:`~skprocrustes.search.ExactSearch`.
+    given_first : bool, default=True
+        Whether a given word's own translations come first, whatever the alignment says.
     max_rank : int, default=15000
         Pairs are induced among this many most frequent words of each language.
     max_iter : int, default=100
@@ -97,6 +102,11 @@ class BootstrapDictionaryInducer(BaseTranslator):
 
     Attributes
     ----------
+    aligned_ : bool
+        False if the alignment failed. ``fit`` then warns, and no probability is above 0.1.
+    suspect_pairs_ : structured ndarray
+        The given pairs, least plausible first: ``source``, ``target`` and ``plausibility``, from
+        0 to 1. A pair at 0.5 looks as much like a shuffled one as like the others.
     model_ : TranslationModel
         What was learned. It answers every query.
     seed_finder_, refiner_, reranker_, metric_, search_ : object or None
@@ -130,7 +140,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
     _named_parts = {
         "metric": METRICS,
         "search": SEARCHES,
-        "preprocessor": {"auto": EmbeddingNormalizer},
+        "preprocessor": {"auto": partial(EmbeddingNormalizer, recenter=True)},
         "aligner": {
             "auto": AdaptiveAligner,
             "procrustes": partial(ProcrustesAligner, center=False),
@@ -155,6 +165,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         anchor: Literal["source", "target"] | None = None,
         metric: MetricName | Metric = "csls",
         search: SearchName | Search = "auto",
+        given_first: bool = True,
         max_rank: int = 15000,
         max_iter: int = 100,
         n_iter_no_change: int = 5,
@@ -176,6 +187,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         self.anchor = anchor
         self.metric = metric
         self.search = search
+        self.given_first = given_first
         self.max_rank = max_rank
         self.max_iter = max_iter
         self.n_iter_no_change = n_iter_no_change
@@ -232,6 +244,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
                 method, 100
             ),
             "tol": 0.0,
+            "given_first": False,
             **dict.fromkeys(["schedule", "refiner", "reranker"]),
         }
         return cls(source, target, **recipe | params)
@@ -263,6 +276,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
                 state = step(state)
             self.model_ = make_model(
                 state,
+                given_first=self.given_first,
                 names=["source", "target", *(item.name for item in supports)],
                 search=parts["search"],
                 is_paired=self.source is None,
@@ -272,6 +286,13 @@ class BootstrapDictionaryInducer(BaseTranslator):
         found = state.induced if self.max_iter and self.source is not None else state.pairs
         rows = as_rows(state, extend(state.given, found))
         self.dictionary_ = np.column_stack([spaces[s].words[rows[:, s]] for s in (0, 1)])
+        rows, self.suspect_pairs_ = self.model_.given, np.empty(len(state.given), SUSPECTS)
+        for name, values in zip(
+            SUSPECTS.names or (),
+            [*(spaces[s].words[rows[:, s]] for s in (0, 1)), state.plausibility],
+            strict=True,
+        ):
+            self.suspect_pairs_[name] = values[np.argsort(state.plausibility, kind="stable")]
         self.history_ = np.array(list(state.history), dtype=HISTORY)
         self.n_iter_ = 1 if self.source is None else len(self.history_) - 1
         self.termination_condition_ = state.termination
@@ -287,27 +308,29 @@ class BootstrapDictionaryInducer(BaseTranslator):
             patience=self.n_iter_no_change,
             tol=self.tol,
         )
-        settings: dict[str, Any] = {"schedule": parts["schedule"], "iterates": self.max_iter > 0}
+
+        def start(seed: Any) -> list[Step]:
+            return [
+                partial(find_seed, seed=seed, iterates=self.max_iter > 0),
+                partial(choose_start, schedule=parts["schedule"], is_auto=seed == "auto"),
+            ]
+
         joint_epochs = supports[0].joint_epochs if supports else 0
-        steps: list[Step] = [partial(align, seed=self.seed, learn=learn, **settings)]
+        steps: list[Step] = [*start(self.seed), learn, diagnose]
         if self.source is None:
             steps = [fit_once]
         elif joint_epochs:
-            start = partial(first_start, seed=self.seed, **settings)
+            epochs: dict[str, Any] = {"joint_epochs": joint_epochs, "max_epochs": self.max_iter}
             steps = [
-                partial(
-                    learn_jointly,
-                    start=start,
-                    learn=learn,
-                    joint_epochs=joint_epochs,
-                    max_epochs=self.max_iter,
-                )
+                partial(learn_jointly, starts=start(self.seed), learn=learn, **epochs),
+                diagnose,
             ]
         if self.anchor is not None:
             steps.append(partial(fix_anchor, anchor=int(self.anchor == "target")))
         if supports and not joint_epochs:
-            link = partial(align, seed="auto", learn=learn, **settings)
-            steps.append(partial(add_supports, supports=supports, align=link))
+            links: list[Step] = [*start("auto"), learn, diagnose]
+            steps.append(partial(add_supports, supports=supports, steps=links))
+        steps.append(judge_given)
         steps.append(partial(warn_if_failed, advice=self._advice(parts)))
         if parts["refiner"] is not None:
             steps.append(partial(refine, refiner=parts["refiner"]))
@@ -324,6 +347,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
     def _make_parts(self) -> dict[str, Any]:
         """Check every parameter, and return the parts as fresh objects, or None if they are off."""
         check_option(self.anchor, "anchor", ["source", "target", None])
+        check_option(self.given_first, "given_first", [True, False])
         check_number(self.tol, "tol", 0)
         for name, minimum in ("max_rank", 1), ("max_iter", 0), ("n_iter_no_change", 1):
             check_integer(getattr(self, name), name, minimum)

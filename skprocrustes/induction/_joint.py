@@ -2,20 +2,19 @@
 
 from collections.abc import Callable
 
-from ._diagnosis import is_aligned
 from ._self_learning import self_learn, whole_tuples, with_induced
-from ._state import FitState, Step
+from ._state import FitState, Step, run_steps
 
 
 def learn_jointly(
-    state: FitState, start: Step, learn: Callable, joint_epochs: int, max_epochs: int
+    state: FitState, starts: list[Step], learn: Callable, joint_epochs: int, max_epochs: int
 ) -> FitState:
     """Self-learn on whole tuples, then on the source and target alone if any epochs are left."""
     supports, links = tuple(range(2, len(state.vocabularies))), dict(state.links)
-    state = start(state)
+    state = run_steps(starts, state)
     for language in supports:
         try:
-            links[0, language] = start(links[0, language])
+            links[0, language] = run_steps(starts, links[0, language])
         except ValueError as error:
             raise ValueError(
                 f"Support language {language} needs Support(dictionary=...): {error}"
@@ -35,4 +34,4 @@ def learn_jointly(
         best = best.replace(
             history=joint.history + two_way.history, termination=two_way.termination
         )
-    return best.replace(aligned=is_aligned(best), maps=best.fit_maps())
+    return best.replace(maps=best.fit_maps())

@@ -6,7 +6,9 @@ from typing import Any
 
 import numpy as np
 
-from .._core.maps import project
+from .._core.linalg import is_present
+from .._core.maps import ChainedMap, project, shifted
+from .._core.samples import spread_known
 from .._core.spaces import EmbeddingSpace
 from .._utils.memo import Memo
 from ..retrieval import Ranker
@@ -14,8 +16,10 @@ from ..search import full_search
 from ._borrowing import Borrowing, borrow, find_partners
 from ._reranking.shortlists import Alignment
 from ._state import FitState
+from ._suspects import is_mostly_wrong
 
 RERANKED_AT_ONCE = 8192  # queries, whose features take about 50 MB
+DOUBT = 0.1  # the highest probability where the alignment failed, as P@1 is then under 15%
 
 
 @dataclass(eq=False, repr=False)
@@ -28,6 +32,8 @@ class TranslationModel:
     ----------
     spaces, maps, names : list
         The source, the target and each support language; their maps; and their names or ``None``.
+    origin : ndarray or None
+        The point of the shared space that cosines are taken from, if an anchor is far from zero.
     metric, search, reranker : object
         The fitted parts. There may be no reranker.
     borrowing : list of dict
@@ -39,11 +45,18 @@ class TranslationModel:
         Whether the spaces are the paired rows that ``fit`` got.
     is_cased : bool
         False if the given source words were all in lower case, so that queries are taken to be.
+    aligned : bool or None
+        The verdict. It is not known for a model from a file of format 1.
+    ceiling : float
+        What the reranker's probabilities are multiplied by: 1, unless the alignment failed.
+    given_probability : float or None
+        That of a given translation, which comes first; ``None`` if it is ranked like any other.
     """
 
     spaces: list[EmbeddingSpace]
     maps: list
     names: list[str | None]
+    origin: np.ndarray | None
     metric: Any
     search: Any
     reranker: Any
@@ -53,17 +66,41 @@ class TranslationModel:
     trusted: np.ndarray
     is_paired: bool
     is_cased: bool
+    aligned: bool | None
+    ceiling: float
+    given_probability: float | None
 
     def __post_init__(self) -> None:
-        self._memo = Memo()
+        self._memo, self._maps = Memo(), shifted(self.maps, self.origin)
 
     def _neighbours(self, queries: np.ndarray, k: int, source: int, target: int) -> tuple:
-        """Return the scores and rows of the best translations of words' rows, or of vectors."""
+        """Return the scores and rows of the best translations of words' rows, or of vectors.
+
+        An unknown word, which has the row -1 or a vector of zeros, gets NaN and -1.
+        """
+        are_words = queries.ndim == 1
+        known = is_present(self.spaces[source].vectors[queries] if are_words else queries)
+        known &= not are_words or queries >= 0
+        scores, rows = self._ranked(queries[known], k, source, target)
+        if are_words and self.given_probability is not None and {source, target} == {0, 1}:
+            is_reranked = self.reranker is not None and source == 0
+            given = self._memo.get(
+                ("given", source), lambda: _lists(self.given[:, [source, target]])
+            )
+            for word, its_scores, its_rows in zip(
+                queries[known].tolist(), scores, rows, strict=True
+            ):
+                if word in given:
+                    top = self.given_probability if is_reranked else its_scores[0]
+                    _put_first(given[word], top, its_scores, its_rows)
+        return spread_known(known, scores, rows)
+
+    def _ranked(self, queries: np.ndarray, k: int, source: int, target: int) -> tuple:
         alignment = self._alignment(source, target)
         words = queries if queries.ndim == 1 else None
         if words is None:
             # BLAS rounds one row differently from many; in double precision that stays unseen.
-            queries = project(self.maps[source], queries.astype(np.float64))
+            queries = project(self._maps[source], queries.astype(np.float64))
         else:
             queries = alignment.vectors[0][words]
         if self.reranker is None or (source, target) != (0, 1) or not len(queries):
@@ -77,7 +114,7 @@ class TranslationModel:
                 chances, found = _continued(
                     chances, found, alignment.ranker.top_k(queries[block], k)[1]
                 )
-            parts.append((chances[:, :k], found[:, :k]))
+            parts.append((np.float32(self.ceiling) * chances[:, :k], found[:, :k]))
         return np.vstack([part[0] for part in parts]), np.vstack([part[1] for part in parts])
 
     def _alignment(self, source: int, target: int) -> Alignment:
@@ -91,8 +128,10 @@ class TranslationModel:
 
     def _vectors(self, language: int) -> np.ndarray:
         def build() -> np.ndarray:
-            vectors = project(self.maps[language], self.spaces[language].vectors)
-            return borrow(vectors, self.borrowing if language == 1 else (), self.spaces, self.maps)
+            own, borrowing = self.spaces[language].vectors, self.borrowing if language == 1 else ()
+            vectors = borrow(project(self._maps[language], own), borrowing, self.spaces, self._maps)
+            vectors[~is_present(own)] = 0
+            return vectors
 
         return self._memo.get(language, build)
 
@@ -102,7 +141,7 @@ def as_rows(state: FitState, pairs: np.ndarray) -> np.ndarray:
     return np.column_stack([state.vocabularies[s].rows[pairs[:, s]] for s in (0, 1)])
 
 
-def make_model(state: FitState, **settings: Any) -> TranslationModel:
+def make_model(state: FitState, given_first: bool, **settings: Any) -> TranslationModel:
     """End a fit. Only here do its numbers become rows, and the whole spaces come back."""
     spaces, borrowing = [vocabulary.space for vocabulary in state.vocabularies], []
     for own in state.borrowing:
@@ -116,7 +155,29 @@ def make_model(state: FitState, **settings: Any) -> TranslationModel:
         name: as_rows(state, getattr(state, name)) for name in ("given", "pairs", "trusted")
     }
     parts = {"metric": state.metric, "reranker": state.reranker, "borrowing": borrowing}
-    return TranslationModel(spaces, state.maps, **parts, **tables, **settings)
+    ceiling = DOUBT if state.failure else 1.0
+    sure = max(DOUBT, 1 - state.wrong_share) if is_mostly_wrong(state) else 1.0
+    parts |= {"aligned": not state.failure, "ceiling": ceiling}
+    parts["given_probability"] = min(sure, ceiling) if given_first else None
+    maps = state.maps
+    if state.anchor is not None and state.origin is not None:  # back to the anchor's coordinates
+        maps = shifted(maps, -state.origin)
+        maps[state.anchor] = ChainedMap([], len(state.origin))
+    return TranslationModel(spaces, maps, origin=state.origin, **parts, **tables, **settings)
+
+
+def _lists(pairs: np.ndarray) -> dict[int, list[int]]:
+    lists: dict[int, list[int]] = {}
+    for word, translation in pairs.tolist():
+        lists.setdefault(word, []).append(translation)
+    return lists
+
+
+def _put_first(given: list[int], top: float, scores: np.ndarray, rows: np.ndarray) -> None:
+    """Move the given translations to the head of one ranking, in place, with the score `top`."""
+    others = ~np.isin(rows, given)
+    scores[:] = np.r_[[top] * len(given), scores[others].clip(max=top)][: len(rows)]
+    rows[:] = np.r_[given, rows[others]][: len(rows)]
 
 
 def _continued(chances: np.ndarray, shortlists: np.ndarray, ranked: np.ndarray) -> tuple:

@@ -9,15 +9,14 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from .._aligners.base import AlignedOutputMixin, check_paired
 from .._core.dictionaries import read_pairs
-from .._core.gold_lists import read_gold_list
+from .._core.gold_lists import GoldList, read_gold_list
 from .._core.linalg import distinct_rows
 from .._core.maps import apply, project
-from .._core.pairs import only
+from .._core.pairs import NO_PAIRS, is_listed, join, only
 from .._core.samples import (
     as_words,
     holds_vectors,
     name_neighbours,
-    spread_known,
 )
 from .._core.spaces import EmbeddingSpace
 from .._utils.parameters import NamedPartsEstimator
@@ -57,6 +56,7 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
     metric_ = _of_model("metric")
     search_ = _of_model("search")
     reranker_ = _of_model("reranker")
+    aligned_ = _of_model("aligned")
 
     def kneighbors(
         self,
@@ -84,7 +84,8 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
             From source to target under a reranker, probabilities, which are zero past its
             shortlist. Otherwise the cosine minus the metric's penalty. NaN for an unknown word.
         words : ndarray of shape (n_queries, n_neighbors)
-            The translations, best first. ``None`` for an unknown word.
+            The translations, best first, after any that ``fit`` was given.
+            ``None`` for an unknown word.
         """
         check_integer(n_neighbors, "n_neighbors", 1)
         source, target = self._language(source), self._language(target)
@@ -173,6 +174,7 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         """Return P@1: the share of distinct words whose prediction is among their translations.
 
         The whole target vocabulary competes. An unknown word counts as wrong, with a warning.
+        Translations that ``fit`` was given for a word, and that ``y`` lacks, are passed over.
 
         Parameters
         ----------
@@ -196,7 +198,12 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         queries = (
             self._read_queries(gold.queries, source) if holds_vectors(gold.queries) else gold.rows
         )
-        ranks = first_right(self._neighbours(queries, 1, source, target)[1], gold.answers)
+        # Folds of single pairs put some of a word's translations into `fit`, and the rest here.
+        passed_over = self._given_but_unlisted(gold, source, target)
+        depth = 1 + np.bincount(passed_over[:, 0]).max(initial=0)
+        found = self._neighbours(queries, int(depth), source, target)[1]
+        first = is_listed(np.arange(len(found)), found, passed_over).argmin(axis=1)[:, None]
+        ranks = first_right(np.take_along_axis(found, first, axis=1), gold.answers)
         coverage = gold.covered.mean()
         if coverage < 1:
             warnings.warn(
@@ -224,7 +231,7 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         structured ndarray
             The fields ``source``, ``target`` and ``confidence``, most frequent source words
             first; :class:`pandas.DataFrame` takes it as it is. A word that was given to ``fit``
-            has the given translations, with a confidence of 1.
+            has the given translations, with a confidence of 1 unless the fit warned.
         """
         check_is_fitted(self)
         check_number(min_confidence, "min_confidence", 0, 1)
@@ -243,7 +250,9 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         pairs = np.vstack([given, np.column_stack([words[i], rows[i, j]])])
         table = np.empty(len(pairs), DICTIONARY)
         table["source"], table["target"] = source.words[pairs[:, 0]], target.words[pairs[:, 1]]
-        table["confidence"] = np.r_[np.ones(len(given)), chances[i, j]]
+        table["confidence"] = np.r_[
+            np.full(len(given), self.model_.given_probability or self.model_.ceiling), chances[i, j]
+        ]
         return table[np.argsort(source.ranks[pairs[:, 0]], kind="stable")]
 
     def space(self, language: Language) -> EmbeddingSpace:
@@ -286,10 +295,16 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
 
     def _neighbours(self, queries: np.ndarray, k: int, source: int, target: int) -> tuple:
         with own_threads(self.n_jobs):
-            if queries.ndim == 2:
-                return self.model_._neighbours(queries, k, source, target)
-            known = queries >= 0
-            return spread_known(known, *self.model_._neighbours(queries[known], k, source, target))
+            return self.model_._neighbours(queries, k, source, target)
+
+    def _given_but_unlisted(self, gold: GoldList, source: int, target: int) -> np.ndarray:
+        """Pair queries' positions with the translations that `fit` got and the test list lacks."""
+        is_ranked_alike = self.model_.given_probability is None or {source, target} != {0, 1}
+        if is_ranked_alike or holds_vectors(gold.queries):
+            return NO_PAIRS
+        asked = np.column_stack([gold.rows, np.arange(len(gold.rows))])
+        pairs = join([asked, self.model_.given[:, [source, target]]], partial=False)[:, 1:]
+        return pairs[~is_listed(pairs[:, 0], pairs[:, 1:], gold.answers)[:, 0]]
 
     def _score_vectors(self, X: Any, y: Any, sample_weight: Any, source: int, target: int) -> float:
         """Rank among the fitted and the passed rows."""

@@ -1,38 +1,35 @@
 """The stochastic warm-up that lets a weak seed grow."""
 
-from collections.abc import Iterable, Sequence
-from functools import partial
-from math import ceil
+from collections.abc import Sequence
 
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from .._aligners.procrustes import ProcrustesAligner
-from .._core.pairs import both_ways, distinct
+from .._aligners.reweighted import ReweightedProcrustes
+from .._core.pairs import both_ways
 from .._utils.validation import check_integer, check_number, check_option
 from ..retrieval import half_mean
-from ._self_learning import self_learn, with_induced
+from ._self_learning import with_induced
 from ._state import FitState
 
 N_CHOICES = 16  # candidates to sample from; later ones would hardly ever be reached
 N_HUBNESS = 10  # neighbours, as in CSLS
-LATER_PATIENCE = 1 / 5  # middle stages start from good pairs, so gains come at once or never
-AGREEMENT = 0.4  # wrong maps are wrong in different ways, so two that share this much are right
+GIVEN_SHARE = 0.06  # of the rows that a pass fits on, at least; or a short list would be drowned
 
 
 class StochasticSchedule(BaseEstimator):
-    """Warm up on a small vocabulary with noisy pairs, then grow it and choose more greedily.
+    """Grow a weak seed by self-learning on frequent words, with noisy pairs.
 
     In each pass a word is paired with one of its 16 nearest candidates: it goes down their CSLS
-    order and takes each with the stage's greed as the chance.
+    order and takes each with the stage's greed as the chance. The spaces are half whitened, and
+    the given pairs weigh more than the others.
 
     Parameters
     ----------
     stages : sequence of (int, float, int)
         For each stage: the words on each side, the greed, and the most passes.
-    n_iter_no_change : int, default=20
-        End the first stage after this many passes without a gain. Middle stages wait a fifth
-        as long. The last of several runs in full, and with the inducer's own aligner.
+    n_iter_no_change : int, default=10
+        End a stage when this many passes bring no gain.
     tol : float, default=0.001
         The least rise of the mean cosine that is a gain.
     optional : bool, default=False
@@ -47,12 +44,8 @@ class StochasticSchedule(BaseEstimator):
 
     def __init__(
         self,
-        stages: Sequence[tuple[int, float, int]] = (
-            (2000, 0.2, 200),
-            (4000, 0.2, 60),
-            (6000, 0.3, 20),
-        ),
-        n_iter_no_change: int = 20,
+        stages: Sequence[tuple[int, float, int]] = ((4000, 0.4, 150),),
+        n_iter_no_change: int = 10,
         tol: float = 1e-3,
         optional: bool = False,
     ) -> None:
@@ -61,43 +54,31 @@ class StochasticSchedule(BaseEstimator):
         self.tol = tol
         self.optional = optional
 
-    def warm_up(self, state: FitState, starts: Iterable[np.ndarray]) -> np.ndarray:
-        """Run the first stage from each start, and the others from the best.
+    def warm_up(self, state: FitState) -> np.ndarray:
+        """Run the stages.
 
         Parameters
         ----------
         state : FitState
-            The fit so far.
-        starts : iterable of ndarray of shape (n_pairs, 2)
-            First guesses. No more are taken once two runs agree.
+            The fit so far, whose ``pairs`` are the start.
 
         Returns
         -------
         ndarray of shape (n_pairs, 2)
-            The pairs for self-learning to start from.
+            The pairs of the last pass.
         """
-        first, *later = self.stages
-        narrow = [vocabulary.narrowed() for vocabulary in state.vocabularies]
-        state = state.replace(vocabularies=narrow)
-        plain = state.replace(aligner=ProcrustesAligner(center=False))  # noisy pairs bear no more
-
-        def run(state: FitState, stage: tuple, patience: int | None) -> FitState:
-            match = partial(sampled_neighbours, greed=stage[1])
-            return self_learn(state, stage[0], stage[2] - 1, patience, self.tol, match)
-
-        runs: list[FitState] = []
-        for start in starts:
-            grown = run(plain.replace(pairs=start), first, self.n_iter_no_change)
-            runs.append(self_learn(grown, first[0], 0))
-            if any(_overlap(runs[-1].induced, other.induced) > AGREEMENT for other in runs[:-1]):
-                break
-        best = max(runs, key=lambda each: each.criterion)
-        for stage in later[:-1]:
-            best = with_induced(run(best, stage, ceil(self.n_iter_no_change * LATER_PATIENCE)))
-        if later:
-            best = with_induced(run(state.replace(pairs=best.pairs), later[-1], None))
-        # Hand over mutual pairs, which are cleaner than sampled ones.
-        return distinct(with_induced(self_learn(best, self.stages[-1][0], 0)).pairs)
+        run = quick_fit(state)
+        for n_words, greed, n_passes in self.stages:
+            n_rows = sum(min(n_words, len(vocabulary)) for vocabulary in state.vocabularies[:2])
+            weight = max(1, round(GIVEN_SHARE * n_rows / max(len(state.given), 1)))
+            run = run.replace(given=np.repeat(state.given, weight, axis=0))
+            criterion = np.nan
+            for done in range(0, n_passes, self.n_iter_no_change):
+                before, size = criterion, min(self.n_iter_no_change, n_passes - done)
+                run, criterion = sample_passes(run, n_words, greed, size)
+                if criterion <= before + self.tol:
+                    break
+        return run.induced
 
     def _check_parameters(self) -> None:
         check_integer(self.n_iter_no_change, "n_iter_no_change", 1)
@@ -110,23 +91,28 @@ class StochasticSchedule(BaseEstimator):
             check_integer(n_passes, "A stage's number of passes", 1)
 
 
-def sampled_neighbours(
-    state: FitState, A: np.ndarray, B: np.ndarray, greed: float
-) -> tuple[np.ndarray, float]:
+def quick_fit(state: FitState) -> FitState:
+    """Switch to the half-whitened spaces and the aligner that withstand noisy pairs."""
+    vocabularies = [vocabulary.whitened for vocabulary in state.vocabularies[:2]]
+    return state.replace(vocabularies=vocabularies, aligner=ReweightedProcrustes(), links={})
+
+
+def sample_passes(
+    state: FitState, n_words: int, greed: float, n_passes: int
+) -> tuple[FitState, float]:
     """Pair every word with one of its best CSLS candidates, each taken with chance `greed`.
 
-    The noise lets a poor map escape. One search gives both the hubness and the candidates.
+    The noise lets a poor map escape. Returns the last state, and its mean nearest cosine.
     """
-    sides = state.search.top_k_both(A, B, N_CHOICES)
-    partners = []
-    for (cosines, candidates), (their_cosines, _) in sides, sides[::-1]:
-        order = np.argsort(half_mean(their_cosines[:, :N_HUBNESS])[candidates] - cosines, axis=1)
-        rows = np.arange(len(order))
-        choice = (state.random.geometric(greed, len(rows)) - 1) % order.shape[1]
-        partners.append(candidates[rows, order[rows, choice]])
-    criterion = np.mean([cosines[:, 0].mean() for cosines, _ in sides])
-    return both_ways(*partners), float(criterion)
-
-
-def _overlap(pairs: np.ndarray, others: np.ndarray) -> float:
-    return (len(pairs) + len(others) - len(distinct(pairs, others))) / max(len(pairs), 1)
+    for _ in range(n_passes):
+        state = state.replace(maps=state.fit_maps())
+        # One search gives both the hubness and the candidates.
+        sides, partners = state.search.top_k_both(*state.mapped(n_words=n_words), N_CHOICES), []
+        for (cosines, candidates), (theirs, _) in sides, sides[::-1]:
+            order = np.argsort(half_mean(theirs[:, :N_HUBNESS])[candidates] - cosines, axis=1)
+            rows = np.arange(len(order))
+            choice = (state.random.geometric(greed, len(rows)) - 1) % order.shape[1]
+            partners.append(candidates[rows, order[rows, choice]])
+        state = with_induced(state.replace(induced=both_ways(*partners)))
+        state.progress.update()
+    return state, float(np.mean([cosines[:, 0].mean() for cosines, _ in sides]))

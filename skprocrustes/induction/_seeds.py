@@ -1,12 +1,13 @@
 """Find seed pairs in the spelling of two vocabularies."""
 
+from itertools import product
 from typing import Any, Literal, Protocol, get_args
 
 import numpy as np
 from rapidfuzz import fuzz, process
 from sklearn.base import BaseEstimator
 
-from .._core.pairs import NO_PAIRS, first_per_word
+from .._core.pairs import NO_PAIRS, distinct, extend, first_per_word, n_words
 from .._core.spaces import EmbeddingSpace
 from .._core.spelling import LONGEST, Spelling
 from .._core.words import fold
@@ -18,6 +19,9 @@ from ._state import FitState
 SeedName = Literal["auto", "identical", "numerals", "cognates", "unsupervised"]
 SEEDS = get_args(SeedName)
 LIKENESS = 85  # percent of letters shared, in order; with less, false friends take over
+FEW_WORDS = 3000  # a dictionary smaller than this gains from cognates
+SHIFTS = 1, -1, 2, -2, 3, -3, 4, -4  # rows; a vocabulary has up to four special tokens
+MANY_ALIKE = 100  # copies and other cognates, of each; unrelated languages have fewer by chance
 SHORTEST_COGNATE = 5  # shorter words match by accident
 FEWEST_TESTED, MOST_TESTED = 20, 8000  # pairs: fewer cannot beat chance, and more tell no more
 
@@ -72,6 +76,59 @@ class SpellingSeedFinder(BaseEstimator):
         return pairs[:, 0], pairs[:, 1]
 
 
+def find_seed(state: FitState, seed: Any, iterates: bool) -> FitState:
+    """Add the pairs that spelling gives. With none at all, the start will be unsupervised."""
+    # A single fit on the user's pairs is asked for exactly, so nothing is added to it.
+    if seed == "auto" and n_words(state.given) < (FEW_WORDS if iterates else 1):
+        cognates = if_informative(state, cognates_of(state))
+        identical = if_informative(state, identical_pairs(*state.vocabularies[:2]))
+        return state.replace(
+            pairs=extend(state.given, distinct(cognates, identical)), cognates=cognates
+        )
+    if len(state.pairs) or seed in ("auto", "unsupervised"):
+        return state
+    if seed == "cognates" and len(cognates := cognates_of(state)):
+        return state.replace(pairs=cognates, cognates=cognates)
+    if seed is None:
+        raise ValueError('seed=None needs a dictionary: give one, or use seed="auto".')
+    raise ValueError(
+        f"seed={seed!r} found no pair of words in the two vocabularies. "
+        'Give a dictionary, or use seed="auto".'
+    )
+
+
+def spelling_agrees(state: FitState) -> bool:
+    """Say whether words that are spelled alike have related vectors."""
+    identical = if_informative(state, identical_pairs(*state.vocabularies[:2]))
+    return bool(len(identical) or len(if_informative(state, cognates_of(state))))
+
+
+def mislabelled(state: FitState) -> str:
+    """Say why the words do not seem to be those of their vectors, if they do not."""
+    spelled = have_spelling(*state.vocabularies[:2])
+    if not spelled or len(if_informative(state, state.given)) or spelling_agrees(state):
+        return ""
+    identical, cognates = identical_pairs(*state.vocabularies[:2]), cognates_of(state)
+    pairs = distinct(state.given, identical, cognates)
+    for side, shift in product((0, 1), SHIFTS):
+        vocabulary, moved = state.vocabularies[side], pairs.copy()
+        rows = (vocabulary.rows[pairs[:, side]] + shift) % len(vocabulary.space)
+        moved[:, side] = vocabulary.numbers_of(rows).clip(max=len(vocabulary) - 1)
+        if len(if_informative(state, moved)):
+            return (
+                f"the {('source', 'target')[side]}'s words are out of step with its vectors, "
+                f"which lie {abs(shift)} row(s) {'after' if shift > 0 else 'before'} them. Look "
+                "for a header or a padding row"
+            )
+    is_copy = np.isin(cognates[:, 0], identical[:, 0])
+    if min(is_copy.sum(), (~is_copy).sum()) >= MANY_ALIKE:
+        return (
+            f"{len(cognates)} words are spelled alike in both languages, but their vectors are "
+            "unrelated. Check that each list of words is in the order of its vectors"
+        )
+    return ""
+
+
 def have_spelling(*spaces: EmbeddingSpace) -> bool:
     return all(space.has_spelling for space in spaces)
 
@@ -90,8 +147,9 @@ def identical_pairs(source: EmbeddingSpace, target: EmbeddingSpace) -> np.ndarra
 
 def cognates_of(state: FitState) -> np.ndarray:
     source, target = state.vocabularies[:2]
-    spelled = have_spelling(source, target)
-    return cognate_pairs(source.spelling, target.spelling) if spelled else NO_PAIRS
+    if not have_spelling(source, target):
+        return NO_PAIRS
+    return source.memo.get(target.spelling, lambda: cognate_pairs(source.spelling, target.spelling))
 
 
 def cognate_pairs(source: Spelling, target: Spelling) -> np.ndarray:

@@ -1,7 +1,5 @@
 """The one self-learning loop: fit, induce a dictionary, and fit again."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from .._core.pairs import distinct, extend, join
@@ -14,11 +12,10 @@ def self_learn(
     max_epochs: int,
     patience: int | None = None,
     tol: float = 0.0,
-    match: Callable = mutual_neighbours,
 ) -> FitState:
     """Return the state of the best epoch, with the history of all (the 2018 paper's section 2).
 
-    `match` induces pairs among the `n_words` most frequent words. Support languages that are
+    Pairs are induced among the `n_words` most frequent words. Support languages that are
     fitted jointly induce theirs too, but the target's alone are judged.
     """
     history: list[tuple[float, int]] = []
@@ -26,11 +23,13 @@ def self_learn(
     while True:
         state = state.replace(maps=state.fit_maps())
         A, B = state.mapped(n_words=n_words)
-        induced, criterion = match(state, A, B)
+        induced, criterion = mutual_neighbours(state, A, B)
         links = dict(state.links)
         for language in state.joint:
             C = state.vocabularies[language].project(state.maps[language], n_words)
-            links[0, language] = links[0, language].replace(induced=match(state, A, C)[0])
+            links[0, language] = links[0, language].replace(
+                induced=mutual_neighbours(state, A, C)[0]
+            )
         state = state.replace(induced=induced, links=links)
         if not history or criterion > max(history)[0]:
             best = state

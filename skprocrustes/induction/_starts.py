@@ -1,108 +1,96 @@
-"""Align two vocabularies from whatever is known: find a seed, warm up, and self-learn."""
+"""Choose where self-learning starts: try several cheap starts, and keep or merge the best."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
 import numpy as np
 
-from .._aligners.procrustes import ProcrustesAligner
 from .._aligners.unsupervised import unsupervised_starts
-from .._core.pairs import NO_PAIRS, distinct, extend, n_words
-from ._diagnosis import is_aligned, is_consistent, is_sparse
-from ._seeds import cognates_of, identical_pairs, if_informative
+from .._core.pairs import NO_PAIRS, NO_WORDS, hold_out, n_words, only, without
+from ._diagnosis import is_reproducible, known_words_translate, telling_pairs
+from ._schedule import quick_fit
 from ._self_learning import self_learn, with_induced
-from ._state import FitState, Step
+from ._state import FitState, held_out_score
 
-FEW_WORDS = 3000  # a dictionary smaller than this gains from cognates
-STRONG_SEED = 500  # known words that need no warm-up
-# Words and epochs of the short runs that compare starts, and that try doing without cognates.
-START_TRIAL, COGNATE_TRIAL = (3000, 5), (8000, 2)
+STRONG_SEED = 500  # given words that need no warm-up
+WORDS_PER_DIMENSION = 8  # with fewer, a map fits any pairs, and a warm-up's noise stays for good
 N_FREQUENT, PAIRED_SHARE = 2000, 0.85  # a seed that pairs off so many words needs no warm-up
+TRIAL_WORDS, TRIAL_EPOCHS = 8000, 2  # of the short run that each start is judged by
+N_COMPARED = 4000  # frequent words, on which the starts' criteria are compared
+FEWEST_KNOWN, HELD_OUT_SHARE = 200, 0.25  # fewer held-out words could not tell starts apart
+AS_GOOD = 0.9  # of the best held-out score; such starts err differently, so they are merged
+COGNATE_WEIGHT = 4  # beside an induced pair, where the spaces do not align without them
+N_WITHOUT_SCHEDULE = 3  # unsupervised guesses; the later ones need a warm-up to be of use
 
 
-def align(state: FitState, seed: Any, schedule: Any, learn: Step, iterates: bool) -> FitState:
-    """Try each seed in turn until the spaces align."""
-    attempts = []
-    for seeded in seeds(state, seed, schedule, iterates):
-        state.progress.set_description("warming up")
-        started = warm_up(seeded, schedule)
-        started = _without_cognates(started) if iterates else started
-        state.progress.set_description("self-learning")
-        learned = learn(started)
-        attempts.append(learned.replace(aligned=is_aligned(learned)))
-        if attempts[-1].aligned or not iterates:
-            return attempts[-1]
-    # The criterion cannot rank failures, so keep the one that strays least from what is known.
-    first = attempts[0]
-    return learn(first.replace(pairs=first.known)) if schedule and len(first.known) else first
+def choose_start(state: FitState, schedule: Any, is_auto: bool) -> FitState:
+    """Replace a weak seed, or none, by the pairs of the best starts."""
+    if len(state.pairs) and (schedule is None or (schedule.optional and _is_strong(state))):
+        return state
+    state.progress.set_description("warming up")
+    known = telling_pairs(state)
+    held_out = (
+        hold_out(known, HELD_OUT_SHARE, state.random)
+        if n_words(known) >= FEWEST_KNOWN
+        else NO_WORDS
+    )
+    blind = state.replace(
+        **{name: without(getattr(state, name), held_out) for name in ("given", "cognates", "pairs")}
+    )
+
+    def trial(start: FitState) -> FitState:
+        return with_induced(self_learn(start, min(TRIAL_WORDS, state.max_rank), TRIAL_EPOCHS))
+
+    def merit(run: FitState) -> float:
+        if len(held_out):
+            return held_out_score(run, run.mapped(run.fit_maps(held_out)), only(known, held_out))
+        # The criterion favours smooth maps, so all are refitted in one way.
+        return self_learn(quick_fit(run), N_COMPARED, 0).criterion
+
+    runs = [trial(blind)] if len(blind.pairs) else []
+    for start in _starts(blind, schedule, is_auto):
+        runs.append(trial(start))
+        if is_reproducible(runs[-1]):
+            # Cognates include false friends, so they stay only where the alignment needs them.
+            state = state.replace(is_confirmed=True, cognates=NO_PAIRS)
+        elif len(state.pairs) and known_words_translate(state):
+            # Self-learning alone would drift away, so the cognates must hold it.
+            extra = np.repeat(without(known, state.given[:, 0]), COGNATE_WEIGHT - 1, axis=0)
+            state = state.replace(is_confirmed=True, cognates=np.vstack([state.cognates, extra]))
+        if state.is_confirmed:
+            break
+    merits = np.array([merit(run) for run in runs])
+    is_kept = merits >= (AS_GOOD if len(held_out) else 1) * merits.max()
+    induced = np.vstack([run.induced for run, kept in zip(runs, is_kept, strict=True) if kept])
+    return with_induced(state, induced)
 
 
-def first_start(state: FitState, seed: Any, schedule: Any, iterates: bool) -> FitState:
-    return warm_up(next(seeds(state, seed, schedule, iterates)), schedule)
+def _starts(state: FitState, schedule: Any, is_auto: bool) -> Iterator[FitState]:
+    """Yield warmed-up starts: from the seed, from its given pairs alone, then from no seed."""
 
+    def warmed(pairs: np.ndarray) -> FitState:
+        start = state.replace(pairs=pairs)
+        return start if schedule is None else with_induced(start, schedule.warm_up(start))
 
-def seeds(state: FitState, seed: Any, schedule: Any, iterates: bool) -> Iterator[FitState]:
-    """Yield the state with each seed as its pairs. No pairs ask for an unsupervised start."""
-    given = state.given
-    if seed == "auto":
-        # A single fit on the user's pairs is asked for exactly, so nothing is added to it.
-        if n_words(given) < (FEW_WORDS if iterates else 1):
-            cognates = if_informative(state, cognates_of(state))
-            identical = if_informative(state, identical_pairs(*state.vocabularies[:2]))
-            if len(found := distinct(cognates, identical)):
-                yield state.replace(pairs=extend(given, found), cognates=cognates)
-        if len(given):
-            yield state
-        if n_words(given) < STRONG_SEED and (schedule is not None or not len(given)):
-            yield state.replace(pairs=NO_PAIRS)
-    elif len(state.pairs) or seed == "unsupervised":
-        yield state
-    elif seed == "cognates" and len(cognates := cognates_of(state)):
-        yield state.replace(pairs=cognates, cognates=cognates)
-    elif seed is None:
-        raise ValueError('seed=None needs a dictionary: give one, or use seed="auto".')
-    else:
-        raise ValueError(
-            f"seed={seed!r} found no pair of words in the two vocabularies. "
-            'Give a dictionary, or use seed="auto".'
-        )
-
-
-def warm_up(state: FitState, schedule: Any) -> FitState:
-    """Replace a weak seed by the pairs that the schedule grows from it."""
     if len(state.pairs):
-        if schedule is None or (schedule.optional and not _is_weak(state)):
-            return state
-        return _best_start(state, [schedule.warm_up(state, [state.pairs]), state.pairs])
+        yield warmed(state.pairs)
+        if not is_auto:
+            return
+    if 0 < len(state.given) < len(state.pairs):
+        yield warmed(state.given)
     source, target = state.vocabularies[:2]
     ordered = source.ordered and target.ordered
     guesses = unsupervised_starts(
         source.preprocessed, target.preprocessed, ordered, state.metric, state.search
     )
-    starts = (with_induced(state, pairs).pairs for pairs in guesses)
-    if schedule is None:
-        return _best_start(state, islice(starts, 3))
-    return state.replace(pairs=schedule.warm_up(state, starts))
+    for guess in islice(guesses, N_WITHOUT_SCHEDULE if schedule is None else None):
+        yield warmed(with_induced(state, guess).pairs)
 
 
-def _best_start(state: FitState, starts: Iterable[np.ndarray]) -> FitState:
-    """Keep the start from which a short run of the paper's loop ends highest."""
-    plain = state.replace(aligner=ProcrustesAligner(center=False))
-    best = max(starts, key=lambda s: self_learn(plain.replace(pairs=s), *START_TRIAL).criterion)
-    return state.replace(pairs=best)
-
-
-def _without_cognates(state: FitState) -> FitState:
-    """Let go of the cognates if the alignment stands without: they include false friends."""
-    if len(state.cognates) and is_consistent(trial := self_learn(state, *COGNATE_TRIAL)):
-        return with_induced(state.replace(cognates=NO_PAIRS), trial.induced)
-    return state
-
-
-def _is_weak(state: FitState) -> bool:
-    # In a sparse space a map fits any pairs, so the warm-up's noise would stay for good.
-    if n_words(state.known) >= STRONG_SEED or is_sparse(state):
-        return False
-    n_frequent = min(N_FREQUENT, *map(len, state.vocabularies[:2]))
-    return len(self_learn(state, n_frequent, 0).induced) < PAIRED_SHARE * n_frequent
+def _is_strong(state: FitState) -> bool:
+    size = min(map(len, state.vocabularies[:2]))
+    if n_words(state.given) >= STRONG_SEED or size < WORDS_PER_DIMENSION * state.width:
+        return True
+    n_frequent = min(N_FREQUENT, size)
+    return len(self_learn(state, n_frequent, 0).induced) >= PAIRED_SHARE * n_frequent

@@ -9,8 +9,10 @@ from sklearn import config_context
 from sklearn.base import clone
 
 from .._aligners.anchoring import RIDGE, anchor_maps, rigid_map
+from .._aligners.pairing import unchecked_pairs
 from .._aligners.procrustes import ProcrustesAligner
-from .._core.maps import ChainedMap, apply, restrict_to_narrower
+from .._core.linalg import is_present
+from .._core.maps import ChainedMap, apply, restrict_to_narrower, shifted
 from .._core.pairs import NO_PAIRS, NO_WORDS, UNKNOWN, extend, join, without
 from ..retrieval import Ranker, best_partners, first_right, mutual_pairs, reciprocal_rank
 from ._borrowing import Borrowing, borrow
@@ -63,19 +65,28 @@ class FitState:
     maps: list = field(default_factory=list)
     history: tuple[tuple[float, int], ...] = ()
     termination: str = "max_iter"
-    aligned: bool = True
+    plausibility: Any = None  # of each given pair
+    wrong_share: float = 0.0  # of the given pairs, as far as can be told
+    is_confirmed: bool = False  # the start was already shown to be aligned
+    failure: str = ""  # why the spaces are not aligned
     # The fit of each support language with the source (0, i) and with the target (1, i).
     links: dict[tuple[int, int], "FitState"] = field(default_factory=dict)
     joint: tuple[int, ...] = ()  # the supports that are fitted together with source and target
     borrowing: tuple[Borrowing, ...] = ()
     anchor: int | None = None
     is_rigid: bool = False
+    origin: Any = None  # of the anchor's space while fitting, if its own is far from its vectors
     reranker: Any = None
 
     @property
     def known(self) -> np.ndarray:
         """The given pairs, and cognates for other source words."""
         return extend(self.given, self.cognates)
+
+    @property
+    def width(self) -> int:
+        """The dimensions of the narrower of source and target, after preprocessing."""
+        return min(vocabulary.preprocessed.shape[1] for vocabulary in self.vocabularies[:2])
 
     @property
     def criterion(self) -> float:
@@ -116,6 +127,7 @@ class FitState:
         vocabularies = [self.vocabularies[first], self.vocabularies[second]]
         return FitState(vocabularies, *parts, given=given, pairs=given)
 
+    @unchecked_pairs()
     def fit_maps(self, held_out: np.ndarray = NO_WORDS) -> list[ChainedMap]:
         """Fit the aligner on ``pairs``.
 
@@ -153,7 +165,7 @@ class FitState:
         if self.is_rigid:
             pairs = without(self.pairs, held_out)
             anchored[1 - self.anchor] = rigid_map(own, pairs, self.anchor)
-        return anchored
+        return shifted(anchored, self.origin)
 
     def mapped(self, maps: list | None = None, n_words: int | None = None) -> list[np.ndarray]:
         """Put the source and target vocabularies into the shared space.
@@ -178,6 +190,12 @@ class FitState:
 Step = Callable[[FitState], FitState]
 
 
+def run_steps(steps: Sequence[Step], state: FitState) -> FitState:
+    for step in steps:
+        state = step(state)
+    return state
+
+
 def fit_aligner(aligner: Any, spaces: Sequence[np.ndarray], tuples: np.ndarray) -> list:
     """Fit a clone of the aligner on the listed rows of each space, and return its maps."""
     first, *others = (space[rows] for space, rows in zip(spaces, tuples.T, strict=True))
@@ -198,13 +216,19 @@ def fit_aligner(aligner: Any, spaces: Sequence[np.ndarray], tuples: np.ndarray) 
 def mutual_neighbours(state: FitState, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, float]:
     """Return the words that are each other's best translation, and the paper's criterion."""
     forward, backward, cosines = best_partners(state.metric, A, B, state.search)
-    return mutual_pairs(forward, backward), float(cosines[:CRITERION_WORDS].mean(dtype=np.float64))
+    pairs = mutual_pairs(forward, backward)
+    pairs = pairs[is_present(A)[pairs[:, 0]] & is_present(B)[pairs[:, 1]]]
+    return pairs, float(cosines[:CRITERION_WORDS].mean(dtype=np.float64))
 
 
 def held_out_score(state: FitState, mapped: Sequence[np.ndarray], pairs: np.ndarray) -> float:
     """Return the reciprocal rank of pairs in mapped vocabularies. It is steadier than P@1."""
+    return reciprocal_rank(held_out_ranks(state, mapped, pairs))
+
+
+def held_out_ranks(state: FitState, mapped: Sequence[np.ndarray], pairs: np.ndarray) -> np.ndarray:
     source, target = (vectors[:MOST_WORDS] for vectors in mapped)
     pairs = pairs[(pairs < MOST_WORDS).all(axis=1)]
     words, positions = np.unique(pairs[:, 0], return_inverse=True)
     _, found = Ranker(source, target, state.metric, state.search).top_k(source[words], DEPTH)
-    return reciprocal_rank(first_right(found, np.column_stack([positions, pairs[:, 1]])))
+    return first_right(found, np.column_stack([positions, pairs[:, 1]]))

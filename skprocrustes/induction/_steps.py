@@ -4,6 +4,8 @@ from typing import Any
 
 import numpy as np
 
+from .._aligners.pairing import pairing_problem
+from .._core.linalg import is_off_centre
 from .._core.maps import ChainedMap
 from .._core.pairs import hold_out, n_words, only
 from ._state import FitState, held_out_score, mutual_neighbours
@@ -14,7 +16,10 @@ HELD_OUT_SHARE = 0.25  # leaves the maps nearly as good as the final ones
 
 def fit_once(state: FitState) -> FitState:
     """Fit the maps on paired rows, where there is nothing to induce."""
-    return state.replace(maps=state.fit_maps(), history=((np.nan, len(state.pairs)),))
+    X, Y = (v.space.vectors for v in state.vocabularies)
+    problem = pairing_problem(X, Y, np.arange(len(X)))
+    failure = problem and f"X and y {problem}"
+    return state.replace(maps=state.fit_maps(), history=((np.nan, len(X)),), failure=failure)
 
 
 def fix_anchor(state: FitState, anchor: int) -> FitState:
@@ -30,7 +35,12 @@ def fix_anchor(state: FitState, anchor: int) -> FitState:
             option, option.mapped(option.fit_maps(held_out)), only(pairs, held_out)
         )
 
-    options = [state.replace(anchor=anchor, is_rigid=rigid) for rigid in (True, False)]
+    own = state.vocabularies[anchor].vectors
+    origin = own.mean(axis=0, dtype=np.float64) if is_off_centre(own) else None
+    options = [
+        state.replace(anchor=anchor, is_rigid=True, origin=origin),
+        state.replace(anchor=anchor),
+    ]
     best = max(options, key=score) if len(held_out) else options[0]
     return best.replace(maps=best.fit_maps())
 

@@ -1,6 +1,7 @@
 """Support languages: a third space that helps a weak target."""
 
 import warnings
+from functools import partial
 from typing import Any, Literal
 
 import numpy as np
@@ -12,10 +13,9 @@ from .._utils.parameters import clone_sharing
 from .._utils.validation import check_integer, check_number
 from ..retrieval import neighbourhood_overlap
 from ._borrowing import Borrowing, find_partners, pinned
-from ._seeds import cognates_of, if_informative
+from ._seeds import FEW_WORDS, cognates_of, if_informative
 from ._self_learning import with_induced
-from ._starts import FEW_WORDS
-from ._state import FitState, Step, held_out_score
+from ._state import FitState, Step, held_out_score, run_steps
 
 WEIGHTS = 0.0, 0.4, 1.0, 1.6  # tried on held-out words; the score is flat between them
 FEWEST_HELD_OUT = 200  # given words; cognates cannot stand in, as the links grew from them
@@ -92,28 +92,30 @@ def check_supports(support: Any) -> list[Support]:
     return supports
 
 
-def add_supports(state: FitState, supports: list[Support], align: Step) -> FitState:
-    """Align each support language with both others, and keep it where that helps."""
+def add_supports(state: FitState, supports: list[Support], steps: list[Step]) -> FitState:
+    """Align each support with both other languages by these steps, and keep it if it helps."""
+    align = partial(run_steps, steps)
     links = state.links | {(0, i): align(state.links[0, i]) for i in range(2, len(supports) + 2)}
     state = state.replace(links=links)
     for language, support in enumerate(supports, start=2):
         link, listed = links[0, language], links[1, language].given
         implied = join([state.given, link.given], partial=False)[:, 1:]
         to_target = state.between(1, language, distinct(extend(listed, implied)))
-        if not (link.aligned and (to_target := align(to_target)).aligned):
+        if link.failure or (to_target := align(to_target)).failure:
             warnings.warn(
                 f"Support language {support.name or language!r} is not used, as it could not be "
-                f"aligned with the {'target' if link.aligned else 'source'}. Try a longer "
-                f"Support({'target_' * link.aligned}dictionary=...).",
+                f"aligned with the {'source' if link.failure else 'target'}. Try a longer "
+                f"Support({'' if link.failure else 'target_'}dictionary=...).",
                 stacklevel=3,
             )
             continue
         # Source to target by way of the support, which often knows better than the direct link.
         legs = [with_induced(each).pairs[:, ::-1] for each in (link, to_target)]
-        direct = state.pairs if state.aligned or state.borrowing else NO_PAIRS
+        direct = NO_PAIRS if state.failure else state.pairs
         pairs = with_induced(state, distinct(direct, join(legs, partial=False)[:, 1:])).pairs
         joined = state.replace(
             pairs=pairs,
+            failure="",  # both links are sound
             joint=(*state.joint, language),
             links=state.links | {(0, language): with_induced(link), (1, language): to_target},
         )
@@ -142,7 +144,7 @@ def _weight_by_overlap(state: FitState, link: FitState) -> float | None:
         x, y = (unit_rows(fit.vocabularies[s].preprocessed[pairs[:, s]]) for s in (0, 1))
         return neighbourhood_overlap(x, y, state.search)
 
-    own, theirs = overlap(state) if state.aligned else 0, overlap(link)
+    own, theirs = 0 if state.failure else overlap(state), overlap(link)
     return None if theirs < USABLE * own else WEIGHTS[1] if theirs < SUPERIOR * own else WEIGHTS[2]
 
 

@@ -5,14 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from .._core.linalg import principal_axes
-from .._core.maps import AffineMap, ChainedMap, apply, fit_chain, project
+from .._aligners.reweighted import partial_whitening
+from .._core.maps import ChainedMap, apply, fit_chain, project
 from .._core.spaces import EmbeddingSpace
 from .._core.spelling import Spelling
 from .._utils.forks import cached_property
+from .._utils.memo import Memo
 from .._utils.threads import map_rows
 
-NARROW = 300  # as wide as most word vectors
+N_MEASURED = 4000  # frequent words, on which a warm-up mostly works
 
 
 class Vocabulary(EmbeddingSpace):
@@ -28,6 +29,7 @@ class Vocabulary(EmbeddingSpace):
         self._ranks = np.union1d(np.arange(min(n_words, len(space))), space.ranks[needed])
         self.space, self.rows = space, space.most_frequent()[self._ranks]
         super().__init__(np.asarray(space.vectors[self.rows]), space.words[self.rows])
+        self.memo = Memo()
         self.preprocessor = fit_chain(preprocessor, space.vectors)
         self.preprocessed = map_rows(lambda rows: apply(self.preprocessor, rows), self.vectors)
 
@@ -51,14 +53,13 @@ class Vocabulary(EmbeddingSpace):
             return project(rest, self.preprocessed[:n_words])
         return project(its_map, self.vectors[:n_words])
 
-    def narrowed(self) -> "Vocabulary":
-        """Keep the strongest axes, in float32, for loops that would pay for a wide SVD."""
-        narrow, vectors = copy(self), self.preprocessed
-        if vectors.shape[1] > NARROW:
-            step = AffineMap(principal_axes(vectors.T @ vectors)[1][:, :NARROW])
-            narrow.preprocessor, vectors = self.preprocessor.then(step), apply(step, vectors)
-        narrow.preprocessed = vectors.astype(np.float32, copy=False)
-        return narrow
+    @cached_property
+    def whitened(self) -> "Vocabulary":
+        """A twin whose preprocessing goes on to even out the axes, for `quick_fit`."""
+        twin, steps = copy(self), partial_whitening(self.preprocessed[:N_MEASURED])
+        twin.preprocessor = self.preprocessor.then(steps)
+        twin.preprocessed = project(steps, self.preprocessed)
+        return twin
 
     def numbers_of(self, rows: np.ndarray) -> np.ndarray:
         """Turn rows of the whole space into the fit's numbers."""

@@ -1,7 +1,7 @@
 """Evaluation: ranked translations, fitted models, scorers, and paired judgments."""
 
 from ._aligned import AlignedSpaces
-from ._evaluation import ask, coverage, error_table, evaluate, look_up_test, procrustes_fit
+from ._evaluation import best_answers, coverage, error_table, evaluate, procrustes_fit
 from ._paired import (
     Preference,
     make_blind_sheets,
@@ -13,7 +13,6 @@ from ._paired import (
     write_blind_sheet,
 )
 from ._ranking import (
-    answer_ranks,
     hubness,
     mean_reciprocal_rank,
     occurrences,

@@ -45,6 +45,15 @@ def ask(model: Any, words: list, rows: np.ndarray, k: int) -> tuple[np.ndarray, 
     return model.kneighbors(rows if model.space("source").has_spelling else words, k)
 
 
+def best_answers(model: Any, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, int]:
+    """Return the score of each best answer, whether it is right, and the number of test words."""
+    words, rows, answers = look_up_test(X, y, model.space("source"), model.space("target"), False)
+    scores, found = ask(model, words, rows, 1)
+    if not (answered := ~np.isnan(scores[:, 0])).any():
+        raise ValueError("None of the words is in the source vocabulary.")
+    return scores[answered, 0], answer_ranks(answers, found)[answered] == 1, len(words)
+
+
 def coverage(
     words: Any, translations: Any, source: Any, target: Any, *, exact: bool = False
 ) -> float:

@@ -5,6 +5,7 @@ from ._coverage import PrecisionCoverageDisplay
 from ._fit import ProcrustesFitDisplay
 from ._history import HistoryDisplay
 from ._hubness import HubnessDisplay
+from ._reliability import ReliabilityDisplay
 
 __all__ = [
     "AlignmentDisplay",
@@ -12,4 +13,5 @@ __all__ = [
     "HubnessDisplay",
     "PrecisionCoverageDisplay",
     "ProcrustesFitDisplay",
+    "ReliabilityDisplay",
 ]

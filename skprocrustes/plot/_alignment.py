@@ -1,5 +1,6 @@
 """Word pairs in a plane, before and after alignment."""
 
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -8,17 +9,24 @@ from sklearn.decomposition import PCA
 from .._core.dictionaries import read_pairs
 from .._core.linalg import unit_rows
 from .._core.maps import project
+from .._core.pairs import is_listed
 from .._utils.validation import check_integer, widened
 from ._axes import LITERAL, Display, draw_legend
 
 _SIDES = ("source", "C0", "o"), ("target", "C1", "s")
+_LINES: dict[str, dict] = {
+    "found": {"color": "0.7"},
+    "missed": {"color": "C3", "linestyle": "--"},
+    "predicted, unchecked": {"color": "0.7", "linestyle": ":"},
+}
 
 
 class AlignmentDisplay(Display):
     """Words and their translations, before and after alignment.
 
     Each panel shows the first two principal components of its own unit-length vectors. A line
-    joins each pair.
+    joins each pair. Points that lie close prove nothing, since a prediction lies close to its word
+    even if it is wrong. So the line says whether the model finds a known translation.
 
     Parameters
     ----------
@@ -26,6 +34,9 @@ class AlignmentDisplay(Display):
         For each pair, the source word's point and the target word's.
     pairs : ndarray of shape (n_pairs, 2)
         The words.
+    found : ndarray of bool of shape (n_pairs,), optional
+        Whether the model's best translation of each word is right. Without it, the pairs are
+        drawn as unchecked predictions.
 
     Attributes
     ----------
@@ -46,8 +57,10 @@ class AlignmentDisplay(Display):
     (8, 2, 2)
     """
 
-    def __init__(self, *, before: np.ndarray, after: np.ndarray, pairs: np.ndarray) -> None:
-        self.before, self.after, self.pairs = before, after, pairs
+    def __init__(
+        self, *, before: np.ndarray, after: np.ndarray, pairs: np.ndarray, found: Any = None
+    ) -> None:
+        self.before, self.after, self.pairs, self.found = before, after, pairs, found
 
     @classmethod
     def from_estimator(
@@ -76,12 +89,19 @@ class AlignmentDisplay(Display):
         check_integer(max_pairs, "max_pairs", 2)
         spaces = inducer.space("source"), inducer.space("target")
         rows = read_pairs(X, inducer.predict(X) if y is None else y).look_up(*spaces)
-        rows = rows[(rows >= 0).all(axis=1)]
+        rows = known = rows[(rows >= 0).all(axis=1)]
         rows = rows[np.sort(np.unique(rows[:, 0], return_index=True)[1])][:max_pairs]
         if len(rows) < 2:
             raise ValueError(f"The vocabularies have {len(rows)} of the pairs; a plot needs two.")
         raw = [widened(space.vectors[rows[:, s]]) for s, space in enumerate(spaces)]
+        if y is None and getattr(inducer, "aligned_", None) is False:
+            warnings.warn(
+                "The alignment failed, so most of these predictions are wrong.", stacklevel=2
+            )
+        words = rows[:, 0] if spaces[0].has_spelling else spaces[0].words[rows[:, 0]]
+        best = spaces[1].lookup(inducer.predict(words), exact=True)
         return cls(
+            found=None if y is None else is_listed(rows[:, 0], best[:, None], known)[:, 0],
             before=_flatten([unit_rows(vectors) for vectors in raw]),
             after=_flatten(list(map(project, inducer.maps_, raw))),
             pairs=np.column_stack([space.words[rows[:, s]] for s, space in enumerate(spaces)]),
@@ -99,11 +119,17 @@ class AlignmentDisplay(Display):
         -------
         self
         """
+        kinds: dict[str, Any] = {"predicted, unchecked": slice(None)}
+        if self.found is not None:
+            kinds = {"found": np.asarray(self.found), "missed": ~np.asarray(self.found)}
         panels = {"Before alignment": self.before, "After alignment": self.after}
         for axes, (title, points) in zip(
             self._take_axes(ax, 2, (11, 5)), panels.items(), strict=True
         ):
-            axes.plot(*points.T, color="0.85", linewidth=0.8)
+            for label, chosen in kinds.items():
+                lines = axes.plot(*points[chosen].T, linewidth=0.8, **_LINES[label])
+                for line in lines[:1]:
+                    line.set_label(label)
             for s, (side, color, marker) in enumerate(_SIDES):
                 axes.plot(*points[:, s].T, marker, color=color, markersize=4, label=side)
             axes.set(title=title, xticks=[], yticks=[])

@@ -4,7 +4,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from ..metrics import answer_ranks, ask, look_up_test
+from ..metrics import best_answers
 from ._axes import Display, draw_legend, show_percent
 
 
@@ -67,18 +67,12 @@ class PrecisionCoverageDisplay(Display):
         display
             The display, drawn.
         """
-        words, rows, answers = look_up_test(
-            X, y, model.space("source"), model.space("target"), False
-        )
-        if not (rows >= 0).any():
-            raise ValueError("None of the words is in the source vocabulary.")
-        scores, found = ask(model, words, rows, 1)
-        scores, right = scores[rows >= 0, 0], answer_ranks(answers, found)[rows >= 0] == 1
+        scores, right, n_words = best_answers(model, X, y)
         # No threshold can separate equal scores, so they make one point.
         negated, level = np.unique(-scores, return_inverse=True)
         n_kept = np.bincount(level).cumsum()
         return cls(
-            coverage=n_kept / len(words),
+            coverage=n_kept / n_words,
             precision=np.bincount(level, right).cumsum() / n_kept,
             thresholds=-negated,
             name=name,

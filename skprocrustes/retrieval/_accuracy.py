@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from .._core.linalg import unit_rows
+from .._core.linalg import is_off_centre, unit_rows
 from .._core.pairs import is_listed
 from ._ranker import Ranker
 
@@ -42,6 +42,9 @@ def retrieval_ranks(
     k: int,
 ) -> np.ndarray:
     """Search mapped candidates for mapped queries down to depth `k`; see `first_right`."""
+    if is_off_centre(candidates):
+        mean = candidates.mean(axis=0, dtype=np.float64)
+        queries, candidates = queries - mean, candidates - mean
     queries = unit_rows(queries)
     _, found = Ranker(queries, unit_rows(candidates), metric, search).top_k(queries, k)
     return first_right(found, answers)

@@ -4,10 +4,12 @@ from typing import Any
 
 import numpy as np
 
+from .._core.linalg import is_present
 from .._utils.forks import ForkSafeLock
 from .._utils.parameters import make_part
 from ._penalties import CSLS, METRICS, half_mean, penalties
 
+LAST = 2  # added to the highest penalty, it puts a missing word's zero vector after every other
 N_RIVALS = 4  # each candidate's nearest queries that are kept, for the reranker
 WORTH_BOUNDING = 2 * 10**9  # pairs of words, above which all penalties take seconds
 SPARE, MOST_SPARE = 4, 256  # candidates fetched beyond k, in case true penalties push some out
@@ -42,6 +44,8 @@ class Ranker:
             self._penalty[:] = metric.penalty_bound(candidates, queries, search)
         else:
             self._settle(np.arange(len(candidates)))
+        absent = ~is_present(candidates)
+        self._penalty[absent], self._is_exact[absent] = self._penalty.max() + LAST, True
 
     def rivals(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Return the cosines and rows of these candidates' nearest queries."""

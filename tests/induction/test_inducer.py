@@ -70,6 +70,7 @@ def test_given_pairs_are_never_dropped_or_overruled(toy):
     )
     assert [pair for pair in model.dictionary_.tolist() if pair[0] == wrong[0]] == [wrong]
     assert len(model.dictionary_) > 300
+    assert model.predict(wrong[:1]) == wrong[1:]
     assert model.induce_dictionary(0.9)[0].tolist() == (*wrong, 1.0)
 
 
@@ -167,7 +168,7 @@ def test_a_users_own_metric_is_used(toy):
             return 9.0 * (np.arange(len(candidates)) % 2)
 
     model = Inducer(toy.source, toy.target, metric=Veto(), max_iter=0).fit(toy.lexicon[:99, :2])
-    assert not (toy.target.lookup(model.predict(toy.words)) % 2).any()
+    assert not (toy.target.lookup(model.predict(toy.words[99:])) % 2).any()
 
 
 def test_paired_vectors_need_no_spaces(toy):
@@ -215,7 +216,7 @@ def test_awkward_input_simply_works(toy, case):
         settings = {"max_rank": 1}
     model = Inducer(X, Y).set_params(**settings).fit(np.arange(n_pairs), np.arange(n_pairs))
     scores, words = model.kneighbors(np.arange(len(X)))
-    assert np.isfinite(scores).all()
+    assert np.isfinite(scores[X.any(axis=1)]).all()
     assert_array_equal(words[:6, 0], np.arange(6))
 
 

@@ -13,6 +13,17 @@ N_NEIGHBOURS, NEIGHBOUR_TEMPERATURE = 12, 0.15  # paired source words, which vot
 N_LEADERS, LEADER_TEMPERATURE = 10, 0.04  # the head of a shortlist, led by its best few
 SAME = 1e-5  # cosines this close come from the same vector
 NO_VOTE = -9  # a cosine that the softmax turns into nothing
+FOR_VECTORS = (
+    "score",
+    "cosine",
+    "hubness",
+    "contrast",
+    "margin",
+    "neighbours",
+    "drift",
+    "neighbour_votes",
+    "typicality",
+)
 
 
 class GeometryEvidence(BaseEstimator):

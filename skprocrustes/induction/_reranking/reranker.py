@@ -14,25 +14,29 @@ from ..._utils.threads import thread_map
 from ..._utils.validation import check_integer, check_option
 from ...retrieval import Ranker
 from .._state import FitState, mutual_neighbours
+from .._suspects import plausible_pairs
+from .copies import CopyEvidence
 from .frequency import FrequencyEvidence, frequency_matters
-from .geometry import GeometryEvidence
+from .geometry import FOR_VECTORS, GeometryEvidence
 from .shortlists import Alignment, Evidence, Features, is_repeat, shortlist, stack
 from .spelling import SpellingEvidence, spelling_matters
-from .weights import built_in_weights, fit_weights, probabilities
+from .weights import built_in_weights, corrected, describe_fit, ranked
 
 FEWEST_PAIRS = 200  # known and induced together; fewer are no neighbours of anything
-FEWEST_EXAMPLES, MOST_EXAMPLES = 100, 6000  # fewer teach only noise, and more teach nothing new
+FEWEST_EXAMPLES = 300  # fewer are mostly function words, which teach nothing about the rest
+MOST_EXAMPLES = 6000  # more teach nothing new
 N_FOLDS = 2  # each costs a fit of the maps and two searches
-N_SURVEYED = 5000  # frequent words, among which confident translations are sought
-LEAST_COPIES = 0.1  # of the examples, so that names are still copied
+N_SURVEYED, FEWEST_SURVEYED = 10_000, 2000  # frequent words, to find confident translations among
+COPIES = 0.1, 0.3  # the least and the most of the examples, so that names alone are copied
 
 
 class ShortlistReranker(BaseEstimator):
     """Reorder each word's shortlist with a small model, and give calibrated probabilities.
 
     The model weighs the named features of several sources of :class:`Evidence`: geometry, and
-    frequency and spelling where they prove informative. It learns its weights from known words
-    that the maps were refitted without; with under 100 of them it keeps the built-in weights.
+    frequency, spelling and copying where they prove informative. It starts from built-in weights
+    that were learned across languages, and that see how good the fit is. With 300 given words or
+    more it learns corrections, from words that the maps were refitted without.
     With under 200 known and induced words in all, the inducer does not rerank.
 
     Parameters
@@ -96,10 +100,8 @@ class ShortlistReranker(BaseEstimator):
         candidates, features = shortlist(alignment, evidence, queries, words, self.n_candidates)
         weights = self.vector_weights_ if words is None else self.word_weights_
         repeats = is_repeat(candidates)
-        chances = probabilities(weights, features, repeats)
-        order = np.lexsort([-chances, repeats])
-        candidates = np.where(repeats, -1, candidates)
-        return np.take_along_axis(chances, order, 1), np.take_along_axis(candidates, order, 1)
+        order, chances = ranked(weights, features, repeats)
+        return chances, np.take_along_axis(np.where(repeats, -1, candidates), order, axis=1)
 
 
 def fit_reranker(state: FitState, reranker: ShortlistReranker) -> FitState:
@@ -107,50 +109,62 @@ def fit_reranker(state: FitState, reranker: ShortlistReranker) -> FitState:
     if n_words(state.pairs) < FEWEST_PAIRS:
         return state
     state.progress.set_description("reranking")
-    spelled = reranker.spelling and spelling_matters(state)
+    spelled, size = reranker.spelling and spelling_matters(state), reranker.n_candidates
     sources: list = [GeometryEvidence(), *[FrequencyEvidence()] * frequency_matters(state)]
-    sources += [*[SpellingEvidence(reranker.n_lookalikes)] * spelled, *reranker.evidence]
+    sources += [
+        *[SpellingEvidence(reranker.n_lookalikes), CopyEvidence()] * spelled,
+        *reranker.evidence,
+    ]
 
     def describe(state: FitState, trusted: np.ndarray, words: np.ndarray) -> tuple:
         alignment = _alignment(state, trusted)
         state.progress.update()
-        queries = alignment.vectors[0][words]
         return shortlist(
-            alignment, _fitted(sources, alignment), queries, words, reranker.n_candidates
+            alignment, _fitted(sources, alignment), alignment.vectors[0][words], words, size
         )
 
-    trusted = examples = state.given
-    others = np.setdiff1d(np.arange(len(state.vocabularies[0])), state.given[:, 0])[:N_SURVEYED]
-    if spelled and len(others):
-        trusted = extend(trusted, _confident_pairs(others, *describe(state, state.pairs, others)))
-    if spelled:
-        examples = _balance_copies(state, trusted)
+    def geometry_of(features: Features) -> Features:
+        return {name: features[name][:, :size] for name in FOR_VECTORS}
+
+    given, surveyed = plausible_pairs(state), _words_to_survey(state)
+    candidates, features = describe(state, state.pairs, surveyed)
+    weights, freedom = [], state.width / n_words(state.pairs)
+    for seen in features, geometry_of(features):
+        built_in = built_in_weights(seen)
+        weights.append(built_in | {"fit": describe_fit(built_in["ranking"], seen, freedom)})
+    shares = softmax(score(weights[0]["ranking"], features), axis=1)
+    best = np.column_stack([surveyed, candidates[np.arange(len(surveyed)), shares.argmax(axis=1)]])
+    trusted = extend(given, best[shares.max(axis=1) >= np.median(shares.max(axis=1))])
+    del candidates, features
+
+    examples = _balance_copies(state, given, trusted) if spelled else given
     words = state.random.permutation(np.unique(examples[:, 0]))[:MOST_EXAMPLES]
 
     def describe_unseen(fold: np.ndarray) -> tuple[Features, np.ndarray]:
         candidates, features = describe(_as_if_unseen(state, fold), without(trusted, fold), fold)
-        return features, is_listed(fold, candidates, examples)
+        return features, is_listed(fold, candidates, examples) & ~is_repeat(candidates)
 
-    alignment = _alignment(state, trusted)
-    reranker.evidence_ = _fitted(sources, alignment)
-    first = alignment.vectors[0][:1]
-    names = [
-        list(shortlist(alignment, reranker.evidence_[:n], first, rows, 1)[1])
-        for n, rows in ((None, np.array([0])), (1, None))
-    ]
-    weights = list(map(built_in_weights, names))
-    if len(words) >= FEWEST_EXAMPLES:
+    if len(words) >= FEWEST_EXAMPLES and not state.failure:
         parts, rights = zip(
             *thread_map(describe_unseen, np.array_split(words, N_FOLDS)), strict=True
         )
-        features, right, size = stack(parts), np.vstack(rights), reranker.n_candidates
-        geometry = {name: features[name][:, :size] for name in names[1]}
-        seed, tasks = state.random.randint(2**30), [(features, right), (geometry, right[:, :size])]
-        weights = thread_map(
-            lambda task: fit_weights(task[0], task[1], reranker.n_hidden, seed), tasks
-        )
+        features, right, seed = stack(parts), np.vstack(rights), state.random.randint(2**30)
+        tasks = [
+            (weights[0], features, right),
+            (weights[1], geometry_of(features), right[:, :size]),
+        ]
+        weights = thread_map(lambda t: corrected(t[0], t[1], t[2], reranker.n_hidden, seed), tasks)
     reranker.word_weights_, reranker.vector_weights_ = weights
+    reranker.evidence_ = _fitted(sources, _alignment(state, trusted))
     return state.replace(reranker=reranker, trusted=trusted)
+
+
+def _words_to_survey(state: FitState) -> np.ndarray:
+    """Return the frequent words that were not given, or the given ones if there are no others."""
+    words = np.flatnonzero(state.vocabularies[0].vectors.any(axis=1))
+    others = np.setdiff1d(words, state.given[:, 0])
+    n_frequent = max(FEWEST_SURVEYED, (others < N_SURVEYED).sum())
+    return (others if len(others) else words)[:n_frequent]
 
 
 def _alignment(state: FitState, trusted: np.ndarray) -> Alignment:
@@ -177,24 +191,16 @@ def _as_if_unseen(state: FitState, words: np.ndarray) -> FitState:
     return state.replace(maps=state.fit_maps())
 
 
-def _confident_pairs(words: np.ndarray, candidates: np.ndarray, features: Features) -> np.ndarray:
-    """Return the surer half of the translations that the built-in weights choose."""
-    shares = softmax(score(built_in_weights(list(features))["ranking"], features), axis=1)
-    pairs = np.column_stack([words, candidates[np.arange(len(words)), shares.argmax(axis=1)]])
-    return pairs[shares.max(axis=1) >= np.median(shares.max(axis=1))]
-
-
-def _balance_copies(state: FitState, trusted: np.ndarray) -> np.ndarray:
+def _balance_copies(state: FitState, given: np.ndarray, trusted: np.ndarray) -> np.ndarray:
     """Return examples in which neither copying a word nor refusing to is the rule.
 
     A list of identical strings would teach the model to copy always, and one without names
-    never to. So copies are cut to at most half of the words, and confident ones are added.
+    never to. So copies are left out or, from among the confident pairs, added.
     """
     source, target = (state.vocabularies[s].words[trusted[:, s]] for s in (0, 1))
-    copies, words = np.unique(trusted[source == target, 0]), np.unique(state.given[:, 0])
+    copies, words = np.unique(trusted[source == target, 0]), np.unique(given[:, 0])
     own, induced = np.intersect1d(copies, words), np.setdiff1d(copies, words)
-    n_others = len(words) - len(own)
-    surplus = state.random.permutation(own)[n_others:]
-    n_added = max(0, int(n_others * LEAST_COPIES / (1 - LEAST_COPIES)) - len(own))
-    added = state.random.permutation(induced)[:n_added]
-    return np.vstack([without(state.given, surplus), only(trusted, added)])
+    least, most = (int((len(words) - len(own)) * share / (1 - share)) for share in COPIES)
+    surplus = state.random.permutation(own)[most:]
+    added = state.random.permutation(induced)[: max(0, least - len(own))]
+    return np.vstack([without(given, surplus), only(trusted, added)])

@@ -1,128 +1,145 @@
 """The reranker's weights: a score that orders a shortlist, and its calibration."""
 
-from typing import TypedDict
+import json
+from collections.abc import Collection
+from importlib.resources import files
+from typing import Any, TypedDict
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax, softmax
 
-from ..._core.network import BATCH, Scorer, fit_network, score
-from .shortlists import Features
+from ..._core.network import BATCH, Features, Network, Scorer, fit_network, restricted, score
 
-# Where learning starts, and all there is without known pairs: rounded means of linear fits to
-# the training words of five language pairs, on which the weights were much alike.
-RANKING = {
-    "score": 13.0,
-    "margin": 10.0,
-    "rank_gap": -0.5,
-    "rank_distance": -0.5,
-    "neighbours": 1.0,
-    "cognate": 6.0,
-    "shared_margin": 1.3,
-    "identical": 1.5,
-    "letters": 4.7,
-    "endings": 0.27,
-    "stems": 0.65,
-    "kin_score": 2.0,
-    "length_gap": -0.9,
-}
-CALIBRATION = {
-    "log_share": 0.6,
-    "log_odds": 0.8,
-    "is_first": 0.0,
-    "one": -1.1,
-    "first margin": 4.0,
-    "first contrast": 8.0,
-    "first cognate": 2.0,
-    "first identical": 0.0,
-    "first rank": -0.25,
-}
-SCALES = {"first margin": 10, "first contrast": 10, "first cognate": 5}
-RISING = (
-    "log_share",
-    "log_odds",
-    "is_first",
-)  # with a candidate's score, and so must its probability
 N_NETWORKS = 3  # each leaves out a part of the lists, on which it is calibrated
 N_CALIBRATED = 6  # candidates of each list; later ones are hardly ever right
+LAST = -1e3  # a score that has no share
+SURE = 1.01  # keeps the odds of a whole share finite
+# These tell how a list of pairs was chosen, say by the frequency of its answers, and not what
+# translates what. Only the built-in weights, which come from lists of many words, may use them.
+OF_THE_LIST = "rank", "rank_gap", "rank_distance", "claims", "neighbour_votes", "foreign_rank"
+CORRECTED = "one", "log_share", "log_odds", "is_first", "first copy"  # terms of the calibration
+STIFFNESS = 10  # pulls those corrections to zero, as about 50 examples would
 
 
 class Weights(TypedDict):
     ranking: Scorer
     calibration: Scorer
+    fit: dict[str, float]  # how good the fit is, as further features of every candidate
 
 
-def built_in_weights(names: list[str]) -> Weights:
-    ranking = {name: weight for name, weight in RANKING.items() if name in names}
-    calibration = {
-        n: w for n, w in CALIBRATION.items() if not n.startswith("first ") or n[6:] in names
-    }
-    calibration["one"] -= 8 * calibration.get("first rank", 0)
-    return {
-        "ranking": {"linear": ranking, "networks": []},
-        "calibration": {"linear": calibration, "networks": []},
-    }
+def read_built_in() -> dict[str, Any]:
+    """Read the weights that `tools/fit_reranker.py` learned across languages."""
+    return json.loads(files(__package__).joinpath("built_in.json").read_text("utf-8"))
 
 
-def probabilities(weights: Weights, features: Features, repeats: np.ndarray) -> np.ndarray:
-    """Return each candidate's own chance of being right. They need not sum to one."""
-    scores = np.where(repeats, -1e3, score(weights["ranking"], features))
-    return (
-        expit(score(weights["calibration"], standing(scores, features))).astype(np.float32)
-        * ~repeats
-    )
+def built_in_weights(names: Collection[str]) -> Weights:
+    """Return the built-in weights for these features. Others count as average."""
+    stored = read_built_in()["spelling" if "shared" in names else "geometry"]
+    known = {*names, *(f"first {name}" for name in names), *CORRECTED[:-1], *stored["fit"]}
+    scorers: Any = {key: restricted(stored[key], known) for key in ("ranking", "calibration")}
+    return scorers | {"fit": stored["fit"]}
 
 
-def standing(scores: np.ndarray, features: Features) -> Features:
-    """Describe a candidate's standing in its list, and the list by its first candidate."""
+def ranked(
+    weights: Weights, features: Features, repeats: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Return each list's order, and in that order each candidate's own chance of being right."""
+    scores = np.where(repeats, LAST, score(weights["ranking"], features))
+    order = np.argsort(-scores, axis=1, kind="stable")
+    logits = score(weights["calibration"], standing(scores, features, weights["fit"]))
+    chances = np.take_along_axis(expit(logits) * ~repeats, order, axis=1)
+    return order, np.minimum.accumulate(chances, axis=1).astype(np.float32)
+
+
+def standing(scores: np.ndarray, features: Features, fit: dict[str, float]) -> Features:
+    """Describe a candidate's standing in its list, the list's first candidate, and the fit."""
     log_share, first = log_softmax(scores, axis=1), scores.argmax(axis=1)[:, None]
-    columns = {
+    columns: dict[str, Any] = {
         "log_share": log_share,
-        "log_odds": -np.log(1.01 - np.exp(log_share)),
+        "log_odds": -np.log(SURE - np.exp(log_share)),
         "is_first": scores == scores.max(axis=1, keepdims=True),
         "one": 1.0,
     }
     columns |= {f"first {name}": np.take_along_axis(v, first, 1) for name, v in features.items()}
-    return {name: np.broadcast_to(values, scores.shape) for name, values in columns.items()}
+    return {name: np.broadcast_to(values, scores.shape) for name, values in (columns | fit).items()}
 
 
-def fit_weights(features: Features, right: np.ndarray, n_hidden: int, seed: int) -> Weights:
-    """Learn corrections to the built-in weights, from lists whose `right` answers are known."""
-    weights = built_in_weights(list(features))
+def describe_fit(ranking: Scorer, features: Features, freedom: float) -> dict[str, float]:
+    """Say how good a fit is, by the first candidates of its frequent words.
+
+    `freedom` is the dimensions for each fitted pair: maps with much of it learn pairs by heart.
+    """
+    scores = score(ranking, features)
+    cosines = np.take_along_axis(features["cosine"], scores.argmax(axis=1)[:, None], 1)
+    share = softmax(scores, axis=1).max(axis=1).mean()
+    return {"fit share": float(share), "fit cosine": float(cosines.mean()), "fit freedom": freedom}
+
+
+def fit_ranking(
+    features: Features, start: np.ndarray, right: np.ndarray, n_hidden: int, seed: int
+) -> Network:
+    """Raise the total softmax share of each list's right answers, from the scores `start`."""
+    rows = right.any(axis=1)
+    right = right[rows]
+
+    def error(scores: np.ndarray, lists: np.ndarray) -> np.ndarray:
+        return softmax(scores, axis=1) - softmax(np.where(right[lists], scores, -np.inf), axis=1)
+
+    return fit_network(take(features, rows), start[rows].astype(np.float32), error, n_hidden, seed)
+
+
+def corrected(
+    weights: Weights, features: Features, right: np.ndarray, n_hidden: int, seed: int
+) -> Weights:
+    """Learn corrections to the weights, from lists whose `right` answers are known."""
     start = score(weights["ranking"], features)
+    usable = {name: values for name, values in features.items() if name not in OF_THE_LIST}
     scores, part = start.copy(), np.arange(len(right)) % N_NETWORKS
-    for i in range(N_NETWORKS):
-        seen = (part != i) & right.any(axis=1)
-        if seen.sum() >= BATCH:
-
-            def error(
-                scores: np.ndarray, lists: np.ndarray, right: np.ndarray = right[seen]
-            ) -> np.ndarray:
-                return softmax(scores, 1) - softmax(np.where(right[lists], scores, -np.inf), 1)
-
-            network = fit_network(
-                _rows(features, seen), start[seen].astype("f4"), error, n_hidden, seed + i
+    networks: list[Network] = []
+    for unseen in (part == i for i in range(N_NETWORKS)):
+        if right[~unseen].any(axis=1).sum() >= BATCH:
+            network = fit_ranking(
+                take(usable, ~unseen),
+                start[~unseen],
+                right[~unseen],
+                n_hidden,
+                seed + len(networks),
             )
-            weights["ranking"]["networks"].append(network)
-            scores[part == i] = score(
-                weights["ranking"] | {"networks": [network]}, _rows(features, part == i)
-            )
-    leaders, columns = np.argsort(-scores, axis=1)[:, :N_CALIBRATED], standing(scores, features)
-    linear = weights["calibration"]["linear"]
-    table = np.column_stack([np.take_along_axis(columns[n], leaders, 1).ravel() for n in linear])
-    labels, prior = np.take_along_axis(right, leaders, 1).ravel(), np.array(list(linear.values()))
-    stiffness = 10 / np.array([SCALES.get(name, 1) for name in linear]) ** 2
+            scores[unseen] += score({"linear": {}, "networks": [network]}, take(usable, unseen))
+            networks.append(network)
+    for network in networks:  # their mean is added
+        network["output"] /= len(networks)
+        network["direct"] /= len(networks)
 
-    def loss(values: np.ndarray) -> tuple[float, np.ndarray]:
-        logits, away = table @ values, values - prior
-        value = (np.logaddexp(0, logits) - labels * logits).sum() + stiffness @ away**2 / 2
-        return value, (expit(logits) - labels) @ table + stiffness * away
+    columns, labels = leaders(scores, standing(scores, features, weights["fit"]), right)
+    names = [name for name in CORRECTED if name in columns]
+    table = np.column_stack([columns[name].ravel() for name in names])
+    before, labels = score(weights["calibration"], columns).ravel(), labels.ravel()
 
-    bounds = [(0.05 * (name == RISING[0]) if name in RISING else None, None) for name in linear]
-    fitted = minimize(loss, prior, jac=True, method="L-BFGS-B", bounds=bounds).x
-    linear.update(zip(linear, fitted.tolist(), strict=True))
-    return weights
+    def loss(change: np.ndarray) -> tuple[float, np.ndarray]:
+        logits = before + table @ change
+        value = (np.logaddexp(0, logits) - labels * logits).sum() + STIFFNESS * change @ change / 2
+        return value, (expit(logits) - labels) @ table + STIFFNESS * change
+
+    linear = dict(weights["calibration"]["linear"])
+    for name, change in zip(names, minimize(loss, np.zeros(len(names)), jac=True).x, strict=True):
+        linear[name] = linear.get(name, 0.0) + float(change)
+    ranking = weights["ranking"] | {"networks": weights["ranking"]["networks"] + networks}
+    return weights | {
+        "ranking": ranking,
+        "calibration": weights["calibration"] | {"linear": linear},
+    }
 
 
-def _rows(features: Features, rows: np.ndarray) -> Features:
-    return {name: values[rows] for name, values in features.items()}
+def leaders(
+    scores: np.ndarray, columns: Features, right: np.ndarray
+) -> tuple[Features, np.ndarray]:
+    """Keep the candidates that calibration learns from."""
+    kept = np.argsort(-scores, axis=1)[:, :N_CALIBRATED]
+    columns = {name: np.take_along_axis(values, kept, 1) for name, values in columns.items()}
+    return columns, np.take_along_axis(right, kept, 1)
+
+
+def take(features: Features, index: Any) -> Features:
+    return {name: values[index] for name, values in features.items()}
