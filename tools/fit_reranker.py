@@ -46,7 +46,7 @@ DIGITS = 4
 
 
 def fits(data):
-    """Yield each target's language, its two spaces, and its lists: as it is, made harder, and cut down."""
+    """Yield a language, two spaces, a seed and a gold list: as they are, harder, and smaller."""
     english = {f: read_embeddings(data / f / "en.npz") for f in ("trained", "pretrained")}
     for folder, code in TARGETS:
         target = read_embeddings(data / folder / f"{code}.npz")

@@ -68,6 +68,11 @@ def join(links: list[np.ndarray], partial: bool) -> np.ndarray:
     return tuples
 
 
+def compose(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """Make the pairs (a, c) from pairs (a, b) and (b, c)."""
+    return join([left[:, ::-1], right], partial=False)[:, 1:]
+
+
 def hold_out(pairs: np.ndarray, share: float, random: np.random.RandomState) -> np.ndarray:
     """Pick source words to test on."""
     words = random.permutation(np.unique(pairs[:, 0]))

@@ -38,7 +38,7 @@ def first_state(
     seeds = dict(given)
     for (first, second), pairs in given.items():
         # As in the paper, a finder sees the whole vocabularies.
-        is_seeded = first == 0 and (second == 1 or supports[0].joint_epochs)
+        is_seeded = second == 1 or supports[0].joint_epochs
         if is_seeded and parts["seed"] is not None and not len(pairs):
             both = spaces[first], spaces[second]
             rows = read_pairs(parts["seed"].find(*both), name="What seed finds").look_up(*both)

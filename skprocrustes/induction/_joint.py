@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from ._self_learning import self_learn, whole_tuples, with_induced
-from ._state import FitState, Step, run_steps
+from ._self_learning import self_learn, with_induced
+from ._state import FitState, Step, joint_tuples, run_steps
 
 
 def learn_jointly(
@@ -20,8 +20,8 @@ def learn_jointly(
                 f"Support language {language} needs Support(dictionary=...): {error}"
             ) from None
     state = state.replace(links=links, joint=supports)
-    if not len(whole_tuples(state)):
-        raise ValueError("No source word has a seed translation in every language.")
+    if not len(joint_tuples(state)):
+        raise ValueError("No seed links a source word to every language.")
     best = joint = self_learn(state, state.max_rank, min(joint_epochs, max_epochs))
     if max_epochs > joint_epochs:
         alone = with_induced(joint).replace(joint=())

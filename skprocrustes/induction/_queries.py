@@ -12,7 +12,7 @@ from .._core.dictionaries import read_pairs
 from .._core.gold_lists import GoldList, read_gold_list
 from .._core.linalg import distinct_rows
 from .._core.maps import apply, project
-from .._core.pairs import NO_PAIRS, is_listed, join, only
+from .._core.pairs import NO_PAIRS, compose, is_listed, only
 from .._core.samples import (
     as_words,
     holds_vectors,
@@ -302,8 +302,8 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         is_ranked_alike = self.model_.given_probability is None or {source, target} != {0, 1}
         if is_ranked_alike or holds_vectors(gold.queries):
             return NO_PAIRS
-        asked = np.column_stack([gold.rows, np.arange(len(gold.rows))])
-        pairs = join([asked, self.model_.given[:, [source, target]]], partial=False)[:, 1:]
+        asked = np.column_stack([np.arange(len(gold.rows)), gold.rows])
+        pairs = compose(asked, self.model_.given[:, [source, target]])
         return pairs[~is_listed(pairs[:, 0], pairs[:, 1:], gold.answers)[:, 0]]
 
     def _score_vectors(self, X: Any, y: Any, sample_weight: Any, source: int, target: int) -> float:

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from .._core.pairs import distinct, extend, join
-from ._state import FitState, mutual_neighbours
+from .._core.pairs import distinct, extend
+from ._state import FitState, joint_tuples, mutual_neighbours
 
 
 def self_learn(
@@ -27,19 +27,19 @@ def self_learn(
         links = dict(state.links)
         for language in state.joint:
             C = state.vocabularies[language].project(state.maps[language], n_words)
-            links[0, language] = links[0, language].replace(
-                induced=mutual_neighbours(state, A, C)[0]
-            )
+            for side, words in enumerate([A, B]):
+                found = mutual_neighbours(state, words, C)[0]
+                links[side, language] = links[side, language].replace(induced=found)
         state = state.replace(induced=induced, links=links)
         if not history or criterion > max(history)[0]:
             best = state
-        history.append((criterion, len(tuples := whole_tuples(state))))
+        history.append((criterion, len(tuples := joint_tuples(state))))
         state.progress.set_postfix(criterion=f"{criterion:.4f}", pairs=len(tuples), refresh=False)
         state.progress.update()
         if len(history) > max_epochs:
             break
         before, state = state, with_induced(state)
-        if not len(whole_tuples(state)) or all(map(_same, _lists(before), _lists(state))):
+        if not len(joint_tuples(state)) or all(map(_same, _lists(before), _lists(state))):
             termination = "no_change"
             break
         earlier = history[:-patience] if patience else []
@@ -51,13 +51,11 @@ def self_learn(
 
 def with_induced(state: FitState, induced: np.ndarray | None = None) -> FitState:
     """Make the induced pairs those to fit on. Cognates stay, and given pairs overrule both."""
-    links = state.links | {(0, i): with_induced(state.links[0, i]) for i in state.joint}
+    links = state.links | {
+        key: with_induced(link) for key, link in state.links.items() if key[1] in state.joint
+    }
     others = np.vstack([state.induced if induced is None else induced, state.cognates])
     return state.replace(pairs=extend(state.given, others), links=links)
-
-
-def whole_tuples(state: FitState) -> np.ndarray:
-    return join(_lists(state), partial=False)
 
 
 def _lists(state: FitState) -> list[np.ndarray]:

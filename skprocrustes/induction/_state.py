@@ -13,7 +13,7 @@ from .._aligners.pairing import unchecked_pairs
 from .._aligners.procrustes import ProcrustesAligner
 from .._core.linalg import is_present
 from .._core.maps import ChainedMap, apply, restrict_to_narrower, shifted
-from .._core.pairs import NO_PAIRS, NO_WORDS, UNKNOWN, extend, join, without
+from .._core.pairs import NO_PAIRS, NO_WORDS, UNKNOWN, compose, extend, join, without
 from ..retrieval import Ranker, best_partners, first_right, mutual_pairs, reciprocal_rank
 from ._borrowing import Borrowing, borrow
 from ._vocabulary import Vocabulary
@@ -142,8 +142,7 @@ class FitState:
             New ``maps``.
         """
         languages = [0, 1, *self.joint]
-        lists = [self.pairs, *(self.links[0, language].pairs for language in self.joint)]
-        tuples = without(join(lists, partial=bool(self.borrowing)), held_out)
+        tuples = without(joint_tuples(self), held_out)
         spaces = [self.vocabularies[language].preprocessed for language in languages]
         maps = {
             language: self.vocabularies[language].preprocessor.then(its_map)
@@ -194,6 +193,20 @@ def run_steps(steps: Sequence[Step], state: FitState) -> FitState:
     for step in steps:
         state = step(state)
     return state
+
+
+def joint_tuples(state: FitState) -> np.ndarray:
+    """Join the pairs of the languages that are fitted together.
+
+    With borrowing, a tuple may have gaps. As in the 2018 paper's code, it is otherwise whole,
+    and any two of its three links make a triple.
+    """
+    lists = [state.pairs, *(state.links[0, language].pairs for language in state.joint)]
+    for position, language in enumerate(() if state.borrowing else state.joint, start=1):
+        own, bridge = state.links[0, language].pairs, state.links[1, language].pairs
+        lists[0] = extend(lists[0], compose(own, bridge[:, ::-1]))
+        lists[position] = extend(own, compose(state.pairs, bridge))
+    return join(lists, partial=bool(state.borrowing))
 
 
 def fit_aligner(aligner: Any, spaces: Sequence[np.ndarray], tuples: np.ndarray) -> list:

@@ -8,7 +8,16 @@ import numpy as np
 from sklearn.base import BaseEstimator
 
 from .._core.linalg import unit_rows
-from .._core.pairs import NO_PAIRS, distinct, extend, hold_out, join, n_words, only, without
+from .._core.pairs import (
+    NO_PAIRS,
+    compose,
+    distinct,
+    extend,
+    hold_out,
+    n_words,
+    only,
+    without,
+)
 from .._utils.parameters import clone_sharing
 from .._utils.validation import check_integer, check_number
 from ..retrieval import neighbourhood_overlap
@@ -99,7 +108,7 @@ def add_supports(state: FitState, supports: list[Support], steps: list[Step]) ->
     state = state.replace(links=links)
     for language, support in enumerate(supports, start=2):
         link, listed = links[0, language], links[1, language].given
-        implied = join([state.given, link.given], partial=False)[:, 1:]
+        implied = compose(state.given[:, ::-1], link.given)
         to_target = state.between(1, language, distinct(extend(listed, implied)))
         if link.failure or (to_target := align(to_target)).failure:
             warnings.warn(
@@ -110,9 +119,9 @@ def add_supports(state: FitState, supports: list[Support], steps: list[Step]) ->
             )
             continue
         # Source to target by way of the support, which often knows better than the direct link.
-        legs = [with_induced(each).pairs[:, ::-1] for each in (link, to_target)]
+        indirect = compose(with_induced(link).pairs, with_induced(to_target).pairs[:, ::-1])
         direct = NO_PAIRS if state.failure else state.pairs
-        pairs = with_induced(state, distinct(direct, join(legs, partial=False)[:, 1:])).pairs
+        pairs = with_induced(state, distinct(direct, indirect)).pairs
         joined = state.replace(
             pairs=pairs,
             failure="",  # both links are sound
