@@ -16,6 +16,7 @@ from .._alignment.corpus import NO_LINK, Corpus, check_pairs, check_strings, enc
 from .._alignment.counting import count_pairs
 from .._alignment.hmm import CERTAIN
 from .._alignment.moore import BestPartnerModel
+from .._alignment.shifts import warn_if_shifted
 from .._alignment.table import pair_table
 from .associations import association_table, link_scores, ratio_scores, tally_links
 from .compounds import confirm_compounds, fuse, propose_compounds
@@ -127,6 +128,7 @@ class WordAssociationLearner(TextPairEstimator):
         prior = [(fold(a), fold(b), 1.0) for a, b, _ in entries(self.dictionary, "dictionary")]
         sentences = check_pairs(X, y)
         corpus, self.n_skipped_ = training_corpus(*sentences, self.analyzer, self.max_length)
+        warn_if_shifted(corpus, sentences)
         self.words_ = corpus.source.words, corpus.target.words
 
         known = pair_table(corpus, prior)

@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..._core.tokens import fold_term, splitters
 from ..._utils.validation import check_integer
 from .._alignment.corpus import check_pairs, check_strings, training_corpus
+from .._alignment.shifts import warn_if_shifted
 from .._terms.dictionaries import merge_dictionaries
 from .._terms.learner import TextPairEstimator, WordAssociationLearner
 from .decoder import Decoder, transfer_tables
@@ -117,6 +118,8 @@ class TransferTranslator(TextPairEstimator):
             dictionary = merge_dictionaries(learned=learner.associations_, titles=learner.titles_)
         lexicon = read_lexicon(dictionary, self.titles, splitters(self.analyzer))
         corpus, self.n_skipped_ = training_corpus(*sentences, self.analyzer, self.max_length)
+        if self.dictionary is not None:  # or else the learner has looked
+            warn_if_shifted(corpus, sentences)
         patterns = learn_patterns(corpus, lexicon, longest, self.min_count)
         self.transfer_ = transfer_tables(patterns, lexicon, Spacing.learn(corpus.target), longest)
         rows = [
