@@ -3,7 +3,7 @@ import pytest
 
 from skprocrustes import BootstrapDictionaryInducer, EmbeddingSpace
 from skprocrustes._core.dictionaries import read_pairs
-from skprocrustes._core.entries import plain_words, resolve_entries
+from skprocrustes._core.entries import plain_pairs, plain_words, resolve_entries
 
 
 @pytest.mark.parametrize(
@@ -21,6 +21,19 @@ from skprocrustes._core.entries import plain_words, resolve_entries
 )
 def test_plain_words(entry, words):
     assert plain_words(entry) == words
+
+
+@pytest.mark.parametrize(
+    ("entry", "pairs"),
+    [
+        ("dog=chien {m}, cabot", "dog=chien & dog=cabot"),
+        ("Hund {m}=chien {m}", "Hund {m}=chien {m} & Hund=chien"),
+        ("a, b=x, y", "a, b=x, y & a=x & b=y & a=y & b=x"),
+        *((same, same) for same in ["I/O=entrée/sortie", "{0} of {1}={0} de {1}", "a b=c d"]),
+    ],
+)
+def test_plain_pairs(entry, pairs):
+    assert " & ".join(map("=".join, plain_pairs(*entry.split("=")))) == pairs
 
 
 def test_the_vocabularies_say_what_is_a_list_and_what_is_a_name():

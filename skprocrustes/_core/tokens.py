@@ -32,6 +32,10 @@ _FORM = re.compile(
     rf"|{_LETTER}+(?:(?!{_CLITIC})['’](?=\w))?"  # an elided word keeps its apostrophe: l'
     rf"|(?<=\w){_CLITIC}|{PLACEHOLDER.pattern}|\.\.\.|\S)"
 )
+# Composing sorts each run of combining marks, in quadratic time. Unicode's Stream-Safe Text Format
+# (UAX 15) therefore ends a run after 30 marks, with a grapheme joiner.
+_SYMBOL_RUN = re.compile(r"[^\0-\u02ff\w\s]{30}")
+_SHORT_TEXT = 1000  # characters, in which no run can cost much
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Han.
 _UNSEGMENTED = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _SAMPLE_SIZE = 1000  # sentences, which is enough to tell a script
@@ -62,12 +66,23 @@ def tokenize(text: str) -> list[str]:
 
 
 def split_forms(text: str) -> list[str]:
-    return _FORM.findall(" " + unicodedata.normalize("NFC", text))
+    return _FORM.findall(" " + compose(text))
+
+
+def compose(text: str) -> str:
+    """Put text in Unicode's composed form, in linear time."""
+    if len(text) > _SHORT_TEXT:
+        text = _SYMBOL_RUN.sub(_end_run_of_marks, text)
+    return unicodedata.normalize("NFC", text)
+
+
+def _end_run_of_marks(run: re.Match) -> str:
+    return run[0] + "\u034f" * unicodedata.category(run[0][-1]).startswith("M")
 
 
 def fold(form: str) -> str:
     """Reduce a form to its word. Placeholders keep their case: %s is not %S."""
-    token = unicodedata.normalize("NFC", form.strip())
+    token = compose(form.strip())
     return token if PLACEHOLDER.fullmatch(token) else words.fold(token)
 
 

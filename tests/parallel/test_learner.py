@@ -101,6 +101,14 @@ def test_dictionary_settles_what_the_text_cannot(method, chien, chat):
     assert learner.predict(["chien", "chat"]).tolist() == [chien, chat]
 
 
+@pytest.mark.parametrize("chien, chat", [("dog", "puss"), ("puss", "dog")])
+def test_the_prior_may_have_marks_and_lists(chien, chat):
+    dictionary = {"chien {m}": f"hound [lit.], {chien}", "minet; chat n.m.": chat}
+    learner = WordAssociationLearner(dictionary=dictionary)
+    learner.fit(["chien chat", "oui"], ["dog puss", "yes"])
+    assert learner.predict(["chien", "chat"]).tolist() == [chien, chat]
+
+
 def test_spelling_settles_what_the_text_cannot():
     learner = WordAssociationLearner().fit(["протокол système", "oui"], ["system protocol", "yes"])
     assert learner.predict(["протокол", "système"]).tolist() == ["protocol", "system"]

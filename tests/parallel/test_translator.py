@@ -1,4 +1,5 @@
 import pickle
+import time
 
 import pytest
 from sklearn.base import clone
@@ -109,3 +110,24 @@ def test_pickle_and_grid_search(translator, corpus):
 def test_bad_parameters(name, value):
     with pytest.raises(ValueError, match=name):
         TransferTranslator(**{name: value}).fit(["a"], ["b"])
+
+
+def test_entries_with_marks_and_lists_unless_the_text_has_them_whole():
+    approved = {
+        "dog [zool.]": "chien {m}, cabot",
+        "toggle": "activer/désactiver",
+        "cat": "chat/minet",
+    }
+    translator = TransferTranslator(merge_dictionaries(approved=approved))
+    translator.fit(["toggle it", "cat"], ["activer/désactiver ceci", "chat"])
+    found = translator.predict(["dog", "toggle", "cat"])
+    assert found.tolist() == ["chien", "activer/désactiver", "chat"]
+
+
+def test_long_input_takes_linear_time():
+    entry, accents = " ".join(map(str, range(1500))), "a" + "\u0301\u0316" * 30_000
+    translator = TransferTranslator({entry: "numbers", accents: "x"}).fit(["un"], ["one"])
+    start = time.process_time()
+    found = translator.predict([f"{entry} un", accents])
+    assert time.process_time() - start < 1
+    assert found[0].startswith("numbers ") and found[1] == "x"

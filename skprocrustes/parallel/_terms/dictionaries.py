@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from ..._core.dictionaries import read_pairs
+from ..._core.entries import plain_pairs
 from ..._core.tokens import fold_term
 
 _MERGED = [(name, object) for name in ("source", "target", "origin", "conflicts_with")]
@@ -88,6 +89,12 @@ def merge_dictionaries(
                 row[3] = first[1]
             seen.add(term)
     return np.array([tuple(row) for senses in terms.values() for row in senses.values()], _MERGED)
+
+
+def plain_entries(dictionary: Any, name: str) -> Iterator[tuple[str, str]]:
+    """Yield the pairs, reading an entry such as "chien {m}, cabot" as its plain words."""
+    for source, target, _ in entries(dictionary, name):
+        yield from plain_pairs(source, target)
 
 
 def entries(dictionary: Any, name: str) -> Iterator[tuple[str, str, str]]:

@@ -20,7 +20,7 @@ from .._alignment.shifts import warn_if_shifted
 from .._alignment.table import pair_table
 from .associations import association_table, link_scores, ratio_scores, tally_links
 from .compounds import confirm_compounds, fuse, propose_compounds
-from .dictionaries import entries
+from .dictionaries import plain_entries
 from .titles import title_table, with_best_partners
 
 
@@ -50,7 +50,7 @@ class WordAssociationLearner(TextPairEstimator):
         is :func:`tokenize`. Tokens are matched without regard to case, which only titles use.
     dictionary : dictionary, default=None
         Known pairs of single words, which are favoured where they meet. Any of the
-        :ref:`forms <dictionary_forms>`.
+        :ref:`forms <dictionary_forms>`; an entry may have marks and list several words.
     min_score : float, default=0.02
         The cut-off for ``associations_``. The default keeps nearly every linked pair, since recall
         counts for more than precision in seeding. For a list to read, try 5 with ``"em"`` and 50
@@ -125,7 +125,7 @@ class WordAssociationLearner(TextPairEstimator):
         check_option(self.compounds, "compounds", (True, False))
         check_number(self.min_score, "min_score", 0)
         check_integer(self.max_titles, "max_titles", 0)
-        prior = [(fold(a), fold(b), 1.0) for a, b, _ in entries(self.dictionary, "dictionary")]
+        prior = [(fold(a), fold(b), 1.0) for a, b in plain_entries(self.dictionary, "dictionary")]
         sentences = check_pairs(X, y)
         corpus, self.n_skipped_ = training_corpus(*sentences, self.analyzer, self.max_length)
         warn_if_shifted(corpus, sentences)

@@ -1,12 +1,16 @@
 """Find every occurrence of some phrases."""
 
+from collections.abc import Sequence
+from itertools import chain
 from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
 
-from .._alignment.corpus import TOKENS_AT_ONCE, Side
+from .._alignment.corpus import MAX_LENGTH, TOKENS_AT_ONCE, Side
 from .._alignment.groups import span_keys
+
+_LAST_BIT = 15  # of a word's mask of phrase lengths; longer phrases share it
 
 
 class Spans(NamedTuple):
@@ -31,20 +35,22 @@ class Spans(NamedTuple):
 
 
 def find_phrases(
-    side: Side, phrases: Spans, may_open: np.ndarray | None = None
+    side: Side, phrases: Spans, may_open: np.ndarray | None = None, ids: np.ndarray | None = None
 ) -> tuple[Spans, np.ndarray]:
-    """Return the occurrences of distinct phrases of two words or more, and which phrase each is.
+    """Return the occurrences of distinct phrases, and which phrase each is.
 
-    ``may_open`` says for each form whether an occurrence can begin with it.
+    ``may_open`` says for each form whether an occurrence can begin with it. The phrases are
+    stretches of the side itself, or else of the word numbers ``ids``.
     """
-    keys = phrases.keys(side.ids)
+    ids = side.ids if ids is None else ids
+    keys = phrases.keys(ids)
     order = np.argsort(keys)
     keys = keys[order]
     # Bit n: the word opens, or closes, a phrase of n tokens.
     opens, closes = np.zeros((2, len(side.words)), np.uint16)
-    bits = (1 << phrases.lengths.astype(int)).astype(np.uint16)
-    np.bitwise_or.at(opens, side.ids[phrases.starts], bits)
-    np.bitwise_or.at(closes, side.ids[phrases.starts + phrases.lengths - 1], bits)
+    bits = (1 << np.minimum(phrases.lengths, _LAST_BIT).astype(int)).astype(np.uint16)
+    np.bitwise_or.at(opens, ids[phrases.starts], bits)
+    np.bitwise_or.at(closes, ids[phrases.starts + phrases.lengths - 1], bits)
     parts = [np.zeros((3, 0), np.int32)]
     for at in range(0, len(side.ids), TOKENS_AT_ONCE):
         tokens = slice(at, at + TOKENS_AT_ONCE)
@@ -55,7 +61,7 @@ def find_phrases(
         opened, starts = opened[starts], starts + at
         for length in np.unique(phrases.lengths).tolist():
             closed = closes[side.ids.take(starts + length - 1, mode="clip")]
-            found = starts[(opened & closed & (1 << length)) != 0]
+            found = starts[(opened & closed & (1 << min(length, _LAST_BIT))) != 0]
             found = found[found + length <= side.starts[side.sentence_of(found) + 1]]
             spans = Spans(found, np.full(len(found), length))
             found_keys = spans.keys(side.ids)
@@ -64,6 +70,20 @@ def find_phrases(
             parts.append(columns[:, keys[nearest] == found_keys])
     starts, lengths, which = np.concatenate(parts, axis=1)
     return Spans(starts, lengths), which
+
+
+def find_terms(side: Side, terms: Sequence[tuple[str, ...]]) -> tuple[Spans, np.ndarray]:
+    """Return the occurrences of distinct terms, given as words, and which term each is."""
+    number = {word: at for at, word in enumerate(side.words)}
+    known = [
+        at
+        for at, term in enumerate(terms)
+        if 0 < len(term) <= MAX_LENGTH and all(word in number for word in term)
+    ]
+    ids = np.array([number[word] for word in chain(*(terms[at] for at in known))], np.int32)
+    lengths = np.array([len(terms[at]) for at in known], np.int32)
+    found, which = find_phrases(side, Spans(np.cumsum(lengths) - lengths, lengths), ids=ids)
+    return found, np.array(known, np.int32)[which]
 
 
 def sentences_with(side: Side, found: Spans, which: np.ndarray, size: int) -> sparse.csr_matrix:

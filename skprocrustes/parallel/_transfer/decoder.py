@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import chain
 from math import inf, log
 from typing import Any, NamedTuple
 
 from ..._core.tokens import fold, is_capital, is_wordlike
+from ..._utils.forks import cached_property
 from .lexicon import Lexicon, Sense, Words, find_run, placeholders
 from .patterns import SLOT, Pattern
 from .writing import Piece, Spacing, capitalize, decapitalize, is_tight
@@ -14,6 +16,7 @@ from .writing import Piece, Spacing, capitalize, decapitalize, is_tight
 _PIECE_COST = 1.0  # so that a long pattern beats its parts; scores are log-probabilities
 _ENTRY_SCORE = log(0.1)  # for a term that has no pattern
 _LONGEST_FILLER = 3
+_SHORT_TERM = 16  # tokens; trying every stretch up to a longer term's size would take too long
 
 
 class Option(NamedTuple):
@@ -63,10 +66,27 @@ class Decoder:
             pieces[0] = pieces[0]._replace(forms=capitalize(pieces[0].forms))
         return Spacing(self.closing, self.opening).join(pieces)
 
+    def _spans(self, words: Words) -> Iterator[tuple[int, int]]:
+        """The stretches that may be a pattern or a term."""
+        short = range(1, min(self.longest_term, _SHORT_TERM) + 1)
+        for start in range(len(words)):
+            for size in chain(short, self._long_terms.get(words[start : start + _SHORT_TERM], ())):
+                if start + size <= len(words):
+                    yield start, start + size
+
+    @cached_property
+    def _long_terms(self) -> dict[Words, set[int]]:
+        """The sizes of the long terms, by their first words."""
+        sizes: dict[Words, set[int]] = {}
+        for term in self.senses if self.longest_term > _SHORT_TERM else ():
+            if len(term) > _SHORT_TERM:
+                sizes.setdefault(term[:_SHORT_TERM], set()).add(len(term))
+        return sizes
+
     def _fixed_terms(self, forms: list[str], words: Words) -> list[Option | None]:
         """For each token, the approved term or else the title that covers it, longest first."""
         found = []
-        for start, stop in _spans(len(words), self.longest_term):
+        for start, stop in self._spans(words):
             if words[start:stop] not in self.senses:
                 continue
             sense = Sense(*self.senses[words[start:stop]][0])
@@ -83,7 +103,7 @@ class Decoder:
 
     def _plain(self, forms: list[str], words: Words, fixed: list) -> Iterator[Option]:
         """The best translation of each stretch by one fixed term, pattern or entry."""
-        for start, stop in _spans(len(words), self.longest_term):
+        for start, stop in self._spans(words):
             term = words[start:stop]
             if fixed[start] and fixed[start][:2] == (start, stop):
                 yield fixed[start]
@@ -122,12 +142,6 @@ class Decoder:
                 pieces = [Piece(*piece) for piece in zip(parts, tight, strict=True) if piece[0]]
                 pieces[0] = pieces[0]._replace(tight=is_tight(forms, start))
                 yield Option(start, stop, score + filler.score, pieces)
-
-
-def _spans(size: int, longest: int) -> Iterator[tuple[int, int]]:
-    for start in range(size):
-        for stop in range(start + 1, min(start + longest, size) + 1):
-            yield start, stop
 
 
 def _entry(sense: Sense, forms: list[str], start: int, stop: int, score: float) -> Option:

@@ -1,11 +1,18 @@
 """A dictionary in the analyzer's tokens, as the translator uses it."""
 
+from itertools import compress
 from typing import Any, NamedTuple
 
+from ..._core.entries import plain_pairs
 from ..._core.tokens import PLACEHOLDER, Splitter, fold, fold_term
+from .._alignment.corpus import Corpus
 from .._terms.dictionaries import entries
+from .._terms.phrases import find_terms, sentences_with
 
 Words = tuple[str, ...]
+Row = tuple[str, str, str]  # source, target and origin
+
+_FROM_TEXT = "titles", "learned", "reversed_learned"  # origins whose entries have no marks
 
 
 class Sense(NamedTuple):
@@ -17,10 +24,12 @@ class Sense(NamedTuple):
 Lexicon = dict[Words, list[Sense]]
 
 
-def read_lexicon(dictionary: Any, titles: Any, split: tuple[Splitter, Splitter]) -> Lexicon:
+def read_lexicon(
+    dictionary: Any, titles: Any, split: tuple[Splitter, Splitter], corpus: Corpus
+) -> Lexicon:
     """Each source term's senses: approved ones, then titles, then the rest as they were given."""
     rows = [(source, target, "titles") for source, target, _ in entries(titles, "titles")]
-    rows += entries(dictionary, "dictionary")
+    rows = _without_marks([*rows, *entries(dictionary, "dictionary")], split, corpus)
     lexicon: Lexicon = {}
     for source, target, origin in sorted(rows, key=lambda row: row[2] != "approved"):
         term, forms = fold_term(source, split[0]), tuple(split[1](target))
@@ -28,6 +37,22 @@ def read_lexicon(dictionary: Any, titles: Any, split: tuple[Splitter, Splitter])
         if term and words and placeholders(term) == placeholders(words):
             lexicon.setdefault(term, []).append(Sense(words, forms, origin))
     return lexicon
+
+
+def _without_marks(rows: list[Row], split: tuple[Splitter, Splitter], corpus: Corpus) -> list[Row]:
+    """Read "chien {m}, cabot" as plain words, unless the text translates its source just so."""
+    plain = {row[:2]: plain_pairs(*row[:2]) for row in rows if row[2] not in _FROM_TEXT}
+    plain = {pair: pairs for pair, pairs in plain.items() if pairs != [pair]}
+    if not plain:
+        return rows
+    present = []
+    for side, one, texts in zip(corpus, split, zip(*plain, strict=True), strict=True):
+        number: dict[Words, int] = {}
+        terms = [number.setdefault(fold_term(text, one), len(number)) for text in texts]
+        present.append(sentences_with(side, *find_terms(side, list(number)), len(number))[terms])
+    is_phrase = 2 * present[0].multiply(present[1]).getnnz(axis=1) > present[0].getnnz(axis=1)
+    plain = dict(compress(plain.items(), ~is_phrase))
+    return [(*pair, row[2]) for row in rows for pair in plain.get(row[:2], [row[:2]])]
 
 
 def placeholders(words: Words) -> list[str]:

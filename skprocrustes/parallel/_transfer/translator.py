@@ -116,10 +116,10 @@ class TransferTranslator(TextPairEstimator):
             learner = WordAssociationLearner(analyzer=self.analyzer, max_length=self.max_length)
             learner.fit(*sentences)
             dictionary = merge_dictionaries(learned=learner.associations_, titles=learner.titles_)
-        lexicon = read_lexicon(dictionary, self.titles, splitters(self.analyzer))
         corpus, self.n_skipped_ = training_corpus(*sentences, self.analyzer, self.max_length)
         if self.dictionary is not None:  # or else the learner has looked
             warn_if_shifted(corpus, sentences)
+        lexicon = read_lexicon(dictionary, self.titles, splitters(self.analyzer), corpus)
         patterns = learn_patterns(corpus, lexicon, longest, self.min_count)
         self.transfer_ = transfer_tables(patterns, lexicon, Spacing.learn(corpus.target), longest)
         rows = [
