@@ -33,12 +33,12 @@ def test_moore_counts_only_sole_best_partners():
         noisy = np.where(random.random(4) < 0.7, words, random.choice(12, 4))
         pairs.append(([f"f{word}" for word in words], [f"e{word}" for word in noisy]))
     alone = Counter(word for pair in pairs for side in pair for word in set(side))
-    met = Counter(cell for f, e in pairs for cell in product(set(f), set(e)))
+    seen = Counter(cell for f, e in pairs for cell in product(set(f), set(e)))
 
     def ratios(counts):
         return {(f, e): g_statistic(n, alone[f], alone[e], 61) for (f, e), n in counts.items()}
 
-    first, linked = ratios(met), Counter()
+    first, linked = ratios(seen), Counter()
     for source, target in pairs:
         cells = set(product(source, target))
         for cell in cells:

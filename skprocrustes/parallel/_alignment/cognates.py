@@ -5,9 +5,9 @@ from rapidfuzz.distance import LCSseq
 
 from ..._core.spelling import likeness, transliterate
 
-_LETTERS = 30  # compared, at most
+_LETTERS = 30  # compared at most, which keeps the comparison fast
 _SHORTEST = 4  # shorter words resemble each other by accident, and must be equal
-_BATCH = 1 << 14
+_BATCH = 1 << 14  # pairs compared at once, to bound the memory
 
 
 def cognate_scores(

@@ -23,6 +23,7 @@ from ..._utils.validation import as_list, check_integer, check_same_length
 
 MAX_LENGTH = 250  # positions in a sentence are stored in one byte
 NO_LINK = 255
+# The sizes of the parts that are worked on at once. They bound the memory, and change no result.
 _BLOCK_CELLS = 1 << 20
 TOKENS_AT_ONCE = 1 << 17
 _SENTENCES_AT_ONCE = 20_000

@@ -1,6 +1,6 @@
-"""Score the words that meet by their log-likelihood ratio, and keep the plausible pairs.
+"""Score the words that co-occur by their log-likelihood ratio, and keep the plausible pairs.
 
-Most pairs that meet do so by accident, and a table of them all would be the largest thing in
+Most pairs that co-occur do so by accident, and a table of them all would be the largest thing in
 memory. So they are counted one source word at a time, twice: first to find each token's best
 partner, then to keep the pairs that somewhere come near to being the best.
 """
@@ -19,13 +19,13 @@ _KNOWN_BOOST = 2.0  # factor on the score of a pair from the user's dictionary
 def log_likelihood_ratio(
     both: np.ndarray, source: np.ndarray, target: np.ndarray, total: int
 ) -> np.ndarray:
-    """``2 Σ k ln(k N / (row col))`` over the 2×2 table; 0 unless they meet more than by chance."""
+    """``2 Σ k ln(k N / (row col))`` over the 2×2 table; 0 unless they co-occur above chance."""
     counts = [np.asarray(count, np.int64) for count in (both, source, target)]
     return _ratios(counts[0], counts[1], counts[2], _x_log_x(total))
 
 
-def population(corpus: Corpus) -> int:
-    """One sentence pair more than there are, so that a word that is in them all still attracts."""
+def smoothed_total(corpus: Corpus) -> int:
+    """One sentence pair more than there are, so that a word that is in them all still scores."""
     return corpus.n_pairs + 1
 
 
@@ -60,22 +60,22 @@ def count_pairs(corpus: Corpus, known: sparse.csr_matrix) -> tuple[sparse.csr_ma
     frequencies = corpus.target.sentence_counts()
     partners = Links.empty(corpus)
     best = np.zeros(len(corpus.target.ids), np.float32)
-    x_log_x = _x_log_x(population(corpus))
+    x_log_x = _x_log_x(smoothed_total(corpus))
     postings = corpus.source.postings()
     inputs = corpus.arrays, postings, frequencies, x_log_x, (known.indptr, known.indices)
     rows = np.zeros(shape[0] + 1, np.int32)
     columns, scores = np.empty(0, np.int32), np.empty(0, np.float32)
-    n_met = _sweep(*inputs, best, *partners, rows, columns, scores)
-    # Room for every pair that meets; the pages that stay unwritten are never really allocated.
-    columns, scores = np.empty(n_met, np.int32), np.empty(n_met, np.float32)
-    _sweep(*inputs, best, *partners, rows, columns, scores)
+    n_seen = _count_cooccurrences(*inputs, best, *partners, rows, columns, scores)
+    # Room for every pair that co-occurs; the pages that stay unwritten are never really allocated.
+    columns, scores = np.empty(n_seen, np.int32), np.empty(n_seen, np.float32)
+    _count_cooccurrences(*inputs, best, *partners, rows, columns, scores)
     columns.resize(rows[-1], refcheck=False)
     scores.resize(rows[-1], refcheck=False)
     return sparse.csr_matrix((scores, columns, rows), shape=shape), partners
 
 
 @jit(fastmath=True)
-def _sweep(
+def _count_cooccurrences(
     text: tuple,
     postings: tuple,
     frequencies: np.ndarray,
@@ -91,27 +91,27 @@ def _sweep(
     """Find the best partners or, given room in ``columns``, list the pairs that come near them."""
     source, source_starts, target, target_starts = text
     first, all_sentences = postings
-    meetings = np.zeros(len(frequencies), np.int32)
-    last_met = np.zeros(len(frequencies), np.int32)
-    met = np.zeros(len(frequencies) + 1, np.uint32)
+    cooccurrences = np.zeros(len(frequencies), np.int32)
+    last_seen = np.zeros(len(frequencies), np.int32)
+    seen = np.zeros(len(frequencies) + 1, np.uint32)
     score = np.zeros(len(frequencies), np.float32)
     near = np.zeros(len(frequencies), np.bool_)
     n_pairs, n_kept = np.int64(0), 0
     for word in range(len(first) - 1):
         sentences = all_sentences[first[word] : first[word + 1]]
-        n_met = np.uint64(0)
+        n_seen = np.uint64(0)
         for at in range(len(sentences)):
             visit = first[word] + at + 1
             for token in range(target_starts[sentences[at]], target_starts[sentences[at] + 1]):
                 other = target[token]
-                met[n_met] = other
-                n_met += np.uint64(meetings[other] == 0)
-                meetings[other] += last_met[other] != visit
-                last_met[other] = visit
-        n_pairs += np.int64(n_met)
-        for other in met[:n_met]:
-            score[other] = _ratio(meetings[other], len(sentences), frequencies[other], x_log_x)
-            meetings[other], near[other] = 0, False
+                seen[n_seen] = other
+                n_seen += np.uint64(cooccurrences[other] == 0)
+                cooccurrences[other] += last_seen[other] != visit
+                last_seen[other] = visit
+        n_pairs += np.int64(n_seen)
+        for other in seen[:n_seen]:
+            score[other] = _ratio(cooccurrences[other], len(sentences), frequencies[other], x_log_x)
+            cooccurrences[other], near[other] = 0, False
         for other in known[1][known[0][word] : known[0][word + 1]]:
             score[other] *= _KNOWN_BOOST
         for sentence in sentences:
@@ -134,7 +134,7 @@ def _sweep(
                     top, forward[source_starts[sentence] + i] = value, token - start
                 backward[token] = i if value > best[token] else backward[token]
                 best[token] = max(value, best[token])
-        for other in met[:n_met]:
+        for other in seen[:n_seen]:
             if near[other]:
                 columns[n_kept], scores[n_kept] = other, score[other]
                 n_kept += 1

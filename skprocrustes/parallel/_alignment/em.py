@@ -14,23 +14,33 @@ from .cognates import cognate_scores
 from .corpus import NO_LINK, Corpus, Links
 from .groups import group, joint_keys
 from .hmm import CERTAIN, LINK_THRESHOLD, SIZE, Lattice, expect
-from .table import find_cells, look_up, row_of_entries, with_twins
+from .table import find_cells, look_up, row_of_entries, with_identical_words
 
 _ROUNDS = 5
 _FIXED_JUMP_ROUNDS = 2  # jumps learned from the first, poor links would lock them in
-_EMPTY = 0.2  # weight of a word's translating nothing, times its frequency
-_UNSEEN_TOKENS = 1000  # in a tiny text every word is frequent, which does not make it empty
+_NULL_WEIGHT = 0.2  # of a word's aligning to the null word, times its frequency
+_UNSEEN_TOKENS = (
+    1000  # in a tiny text every word is frequent, which does not make it a function word
+)
 _SMOOTHING = 2.0  # added to a word's links, so that a rare word does not explain a whole sentence
 _DISCOUNT = 0.6  # taken from a pair's links, since a pair seen once would only confirm itself
 _SPELLING = 5.0  # pseudo-links for a pair that is spelt the same
 _KNOWN = 5.0  # pseudo-links for a pair in the user's dictionary
-_RELATIVES = 4.0  # pseudo-links for a pair whose other inflections always go together
-_STEM_LETTERS = 5
-_REACH = 8  # longer jumps share one weight in each direction
-_FAINT = 0.003  # links below which a pair leaves the table
+_SAME_STEMS = 4.0  # pseudo-links for a pair whose other inflections always go together
+_STEM_LETTERS = 5  # the first letters stand for a stem, in any language
+_MAX_REDUCTION = 10  # the discount leaves at least a tenth of a pair's links
+_INITIAL_PRIOR = 3  # how much a pseudo-link multiplies a pair's first share of the links
+_MAX_JUMP = 8  # longer jumps share one weight in each direction
+_MIN_LINKS = 0.003  # links below which a pair leaves the table
 _BELOW_CHANCE = 0.1  # so does a pair with less than this share of the links that chance would give
 _DISTANCES = np.arange(-SIZE, SIZE)
-_FORWARD_PEAK = 0.6 ** np.abs(_DISTANCES - 1)  # the jumps that are expected before any are seen
+_JUMP_PRIOR = 0.6 ** np.abs(_DISTANCES - 1)  # the jumps that are expected before any are seen
+_INITIAL_JUMP_FLOOR = 0.3  # added to them, so that the first rounds allow any word order
+_JUMP_PRIOR_WEIGHT = 5  # their pseudo-counts, for a text too small to learn jumps from
+_N_FAR_JUMPS = 10  # about so many distances share the weight of the long jumps
+_STAY_PENALTY = 2  # staying put lets one word absorb its neighbours
+# Flattened, or the model grows too sure of the order to swap a rare noun and adjective.
+_JUMP_EXPONENT, _JUMP_FLOOR = 0.7, 1e-3
 
 
 @dataclass(frozen=True)
@@ -39,19 +49,19 @@ class TwoWayModel:
 
     table: sparse.csr_matrix  # links between two words, with pseudo-links
     scales: list[np.ndarray]  # from a word's links to probabilities given that word
-    empty: list[np.ndarray]  # weight of a word's translating nothing
+    empty: list[np.ndarray]  # weight of a word's aligning to the null word
     jumps: np.ndarray  # weight of each of _DISTANCES, in each direction
 
     def link(self, corpus: Corpus) -> Links:
         """Link new sentences, whose vocabulary may go on past the fitted one."""
         sizes = [len(side.words) for side in corpus]
-        table = with_twins(self.table, corpus, _SPELLING)
+        table = with_identical_words(self.table, corpus, _SPELLING)
         scales = [_extend(*one, 1 / _SMOOTHING) for one in zip(self.scales, sizes, strict=True)]
         empty = [_extend(one, size, one.min()) for one, size in zip(self.empty, sizes, strict=True)]
         return confident(*TwoWayModel(table, scales, empty, self.jumps).expect(corpus)[:2])
 
     def expect(self, corpus: Corpus) -> tuple[Links, np.ndarray, tuple]:
-        """Return each token's likeliest partner, the source tokens' strengths, and the counts."""
+        """Return each token's likeliest partner, the source tokens' probabilities, and counts."""
         positions = np.arange(SIZE)
         reachable = self.jumps[:, SIZE + positions[1:, None] - positions]
         leave = np.ones((2, SIZE, SIZE), np.float32)  # by direction, sentence length and position
@@ -85,20 +95,20 @@ def train(
     prior = cognate_scores(corpus.source.words, corpus.target.words, *pairs) * np.float32(_SPELLING)
     if known.nnz:
         prior += look_up(known, *pairs) * np.float32(_KNOWN)
-    links = _first_guess(table.data, pairs, frequencies, prior)
+    links = _initial_links(table.data, pairs, frequencies, prior)
     stem_of = [number_affixes(side.words, _STEM_LETTERS) for side in corpus]
-    empty = [_EMPTY * counts / (counts.sum() + _UNSEEN_TOKENS) for counts in frequencies]
-    jumps = np.tile(_FORWARD_PEAK + 0.3, (2, 1)).astype(np.float32)
+    empty = [_NULL_WEIGHT * counts / (counts.sum() + _UNSEEN_TOKENS) for counts in frequencies]
+    jumps = np.tile(_JUMP_PRIOR + _INITIAL_JUMP_FLOOR, (2, 1)).astype(np.float32)
     # Each array here has an item for every pair or token, so each is let go as early as it can be.
     del pairs
     for number in range(_ROUNDS):
-        alive = links + prior > _least_links(table, frequencies)
-        links = links[alive]
-        prior = prior[alive]
-        table.data[:] = alive
+        kept = links + prior > _least_links(table, frequencies)
+        links = links[kept]
+        prior = prior[kept]
+        table.data[:] = kept
         table.eliminate_zeros()
         scales = _maximise(table, links, prior, stem_of if number else None)
-        del links, alive
+        del links, kept
         model = TwoWayModel(table, scales, empty, jumps)
         partners, strength, (links, jump_counts) = model.expect(corpus)
         if number < _ROUNDS - 1:
@@ -115,10 +125,10 @@ def _maximise(
     pairs = row_of_entries(table), table.indices
     totals = [_sums(words, links, size) for words, size in zip(pairs, table.shape, strict=True)]
     np.subtract(links, _DISCOUNT, out=table.data)
-    np.maximum(table.data, links / 10, out=table.data)
+    np.maximum(table.data, links / _MAX_REDUCTION, out=table.data)
     table.data += prior
     if stem_of:
-        table.data += _support_of_relatives(links, totals, pairs, stem_of)
+        table.data += _links_from_stems(links, totals, pairs, stem_of)
     return [1 / (total + _SMOOTHING) for total in totals]
 
 
@@ -126,7 +136,7 @@ def _least_links(table: sparse.csr_matrix, frequencies: list[np.ndarray]) -> np.
     """What a pair needs to stay in the table. Most cells hold frequent words that fall short."""
     least = np.repeat(frequencies[0], np.diff(table.indptr))
     least *= (_BELOW_CHANCE * frequencies[1] / frequencies[1].sum())[table.indices]
-    return np.maximum(least, _FAINT, out=least)
+    return np.maximum(least, _MIN_LINKS, out=least)
 
 
 def _sums(index: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
@@ -135,14 +145,14 @@ def _sums(index: np.ndarray, values: np.ndarray, size: int) -> np.ndarray:
     return sums
 
 
-def _first_guess(
+def _initial_links(
     scores: np.ndarray, pairs: tuple, frequencies: list[np.ndarray], prior: np.ndarray
 ) -> np.ndarray:
     """Share out each word's occurrences by how near a pair's score is to its words' best."""
     sides = list(zip(pairs, frequencies, strict=True))
     links = np.minimum(*(counts[words] for words, counts in sides))
     links *= scores
-    links += 3 * prior * links
+    links += _INITIAL_PRIOR * prior * links
     for words, counts in sides:
         best = np.zeros_like(counts)
         np.maximum.at(best, words, scores)
@@ -152,23 +162,22 @@ def _first_guess(
     return links
 
 
-def _support_of_relatives(
+def _links_from_stems(
     links: np.ndarray, totals: list, pairs: tuple, stem_of: list[np.ndarray]
 ) -> np.ndarray:
-    """Let "fichiers-files" vouch for "fichier-file"."""
-    families = group(joint_keys(stem_of[0][pairs[0]], stem_of[1][pairs[1]]))[1]
-    support = np.maximum(_sums(families, links, len(families))[families] - links, 0)
+    """Pseudo-links from pairs with the same stems, as "fichier-file" gets from its plural."""
+    stem_pairs = group(joint_keys(stem_of[0][pairs[0]], stem_of[1][pairs[1]]))[1]
+    support = np.maximum(_sums(stem_pairs, links, len(stem_pairs))[stem_pairs] - links, 0)
     size = np.ones_like(links)
     for stem, total, words in zip(stem_of, totals, pairs, strict=True):
         size *= np.sqrt(np.bincount(stem, total), dtype=np.float32)[stem][words]
-    return _RELATIVES * support / (size + 1)
+    return _SAME_STEMS * support / (size + 1)
 
 
 def _jump_weights(counts: np.ndarray) -> np.ndarray:
-    counts = counts + 5 * _FORWARD_PEAK
+    counts = counts + _JUMP_PRIOR_WEIGHT * _JUMP_PRIOR
     shares = counts / counts.sum(axis=1, keepdims=True)
-    for far in (_DISTANCES > _REACH, _DISTANCES < -_REACH):
-        shares[:, far] = shares[:, far].sum(axis=1, keepdims=True) / 10
-    shares[:, _DISTANCES == 0] /= 2  # staying put lets one word absorb its neighbours
-    # Flattened, or the model grows too sure of the order to swap a rare noun and adjective.
-    return (shares**0.7 + 1e-3).astype(np.float32)
+    for far in (_DISTANCES > _MAX_JUMP, _DISTANCES < -_MAX_JUMP):
+        shares[:, far] = shares[:, far].sum(axis=1, keepdims=True) / _N_FAR_JUMPS
+    shares[:, _DISTANCES == 0] /= _STAY_PENALTY
+    return (shares**_JUMP_EXPONENT + _JUMP_FLOOR).astype(np.float32)

@@ -1,10 +1,10 @@
-"""Count stretches of tokens, and pairs, without making a Python object of each."""
+"""Count spans of tokens, and pairs, without making a Python object of each."""
 
 import numpy as np
 
 from ..._utils.compiling import jit
 
-_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
+_MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # of Fibonacci hashing
 
 
 @jit

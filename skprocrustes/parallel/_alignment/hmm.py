@@ -1,7 +1,7 @@
 """The expectation step of word alignment: an HMM in each direction, and their agreement.
 
 Each token of one sentence (a *step*) is explained by a token of the other (a *state*), or by
-nothing, in which case the position stays where it was. Few cells of a sentence pair are plausible,
+the null word, when the position stays where it was. Few cells of a sentence pair are plausible,
 so the lattice has a *node* only for each of those, and its cost hardly grows with sentence length.
 Position 0 is before the sentence, and state ``i`` is at position ``i + 1``.
 """
@@ -16,10 +16,10 @@ from .table import ABSENT
 
 SIZE = MAX_LENGTH + 2  # positions, with one before and one after the sentence
 LINK_THRESHOLD = 0.35  # least probability of a reported link
-CERTAIN = 255  # a probability of 1, as a strength in one byte
+CERTAIN = 255  # a probability of 1, in the one byte that a link's strength has
 _DIAGONAL = np.float32(2)  # pull towards the same relative place in the other sentence
-_NEGLIGIBLE = np.float32(5e-3)  # share of a step's best emission below which a cell gets no node
-_FORGOTTEN = np.float32(5e-3)  # probability below which a node is no longer jumped from
+_MIN_EMISSION = np.float32(5e-3)  # share of a step's best emission below which a cell gets no node
+_BEAM = np.float32(5e-3)  # probability below which a node is no longer jumped from
 _JUMP_SAMPLE = 8  # jumps are counted in one sentence pair of so many
 _ZERO, _ONE, _HALF = np.float32(0), np.float32(1), np.float32(0.5)
 
@@ -29,7 +29,7 @@ class Lattice(NamedTuple):
 
     first: np.ndarray  # by step: its first node
     oldest: np.ndarray  # by step: the first node that it can be reached from
-    empty: np.ndarray  # by step: the weight of being explained by nothing
+    empty: np.ndarray  # by step: the weight of being explained by the null word
     scale: np.ndarray  # by step: its best emission, then what normalises the forward pass
     cell: np.ndarray  # by node: its place in the list of plausible cells
     position: np.ndarray
@@ -69,13 +69,13 @@ def posteriors(
     for at in range(len(values)):
         scale[steps[at]] = max(scale[steps[at]], values[at])
     for at in range(len(values)):
-        oldest[steps[at]] += values[at] > _NEGLIGIBLE * scale[steps[at]]
+        oldest[steps[at]] += values[at] > _MIN_EMISSION * scale[steps[at]]
     first[0] = 1
     for step in range(n_steps):
         first[step + 1] = first[step] + oldest[step]
         oldest[step] = first[step]
     for at in range(len(values)):
-        matters = values[at] > _NEGLIGIBLE * scale[steps[at]]
+        matters = values[at] > _MIN_EMISSION * scale[steps[at]]
         to = np.uint32(oldest[steps[at]] * matters)  # the rest land on node 0, sparing a branch
         cell[to], position[to], emit[to], values[at] = at, states[at] + 1, values[at], 0
         oldest[steps[at]] += matters
@@ -96,7 +96,7 @@ def posteriors(
         for node in range(start, stop):
             alpha[node] *= scale[step]
             mass[node] = alpha[node] * leave[position[node]]
-        while mass[since] < _FORGOTTEN * leave[position[since]] and since < start:
+        while mass[since] < _BEAM * leave[position[since]] and since < start:
             since = np.uint32(since + 1)
 
     total = np.float32(1e-30)

@@ -7,9 +7,9 @@ from scipy import sparse
 
 from ..._utils.compiling import jit
 from .corpus import Corpus, Links
-from .table import ABSENT, find_cells, with_twins
+from .table import ABSENT, find_cells, with_identical_words
 
-_TWIN_SCORE = 10.0  # for an unseen word on both sides: about that of a pair seen once
+_IDENTICAL_SCORE = 10.0  # for an unseen word on both sides: about that of a pair seen once
 
 
 @dataclass(frozen=True)
@@ -17,7 +17,7 @@ class BestPartnerModel:
     table: sparse.csr_matrix  # log-likelihood ratios
 
     def link(self, corpus: Corpus) -> Links:
-        table = with_twins(self.table, corpus, _TWIN_SCORE)
+        table = with_identical_words(self.table, corpus, _IDENTICAL_SCORE)
         links = Links.empty(corpus)
         for block, rows, columns in corpus.blocks():
             cells = find_cells(block, table)

@@ -89,7 +89,7 @@ def _expected_partners(corpus: Corpus) -> np.ndarray:
     """For each source word, the target word that it goes with if frequent, or else itself.
 
     Row 0 is for the even pairs and comes from odd ones, and row 1 the reverse, so that no pair
-    vouches for itself.
+    confirms itself.
     """
     number = {word: at for at, word in enumerate(corpus.target.words)}
     identical = [number.get(word, _NO_PARTNER) for word in corpus.source.words]

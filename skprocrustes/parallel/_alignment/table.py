@@ -35,7 +35,9 @@ def look_up(table: sparse.spmatrix, rows: np.ndarray, columns: np.ndarray) -> np
     return np.asarray(table[rows, columns]).ravel() if len(rows) else np.zeros(0, table.dtype)
 
 
-def with_twins(table: sparse.csr_matrix, corpus: Corpus, value: float) -> sparse.csr_matrix:
+def with_identical_words(
+    table: sparse.csr_matrix, corpus: Corpus, value: float
+) -> sparse.csr_matrix:
     """Widen a fitted table to a corpus's vocabulary, pairing each new word with itself."""
     shape = len(corpus.source.words), len(corpus.target.words)
     if shape == table.shape:

@@ -8,11 +8,15 @@ from ..._core.spelling import number_affixes
 from ..._core.tokens import PLACEHOLDER, is_wordlike
 from .._alignment.cognates import cognate_scores
 from .._alignment.corpus import Corpus
-from .._alignment.counting import log_likelihood_ratio, population
+from .._alignment.counting import log_likelihood_ratio, smoothed_total
 from .._alignment.groups import group, group_totals, joint_keys
 from .._alignment.hmm import CERTAIN
 
-_PASSES = 32  # the source words are tallied in so many parts, to bound the memory
+_PASSES = 32  # the source words are counted in so many parts, to bound the memory
+_LONG_EXAMPLE = 100  # tokens, which cost an example as much as a sure link gains it
+_SPELLING_BONUS = 4  # a pair that is spelt the same scores five times as much
+_STEM_LETTERS = 4  # the first letters stand for a stem, in any language
+_SHARE_EXPONENT = 0.25  # so that the shares settle only close calls
 _FIELDS = [
     ("source", object),
     ("target", object),
@@ -23,7 +27,7 @@ _FIELDS = [
 ]
 
 
-class Tally(NamedTuple):
+class LinkCounts(NamedTuple):
     """One row for each pair of words that is linked somewhere."""
 
     sources: np.ndarray
@@ -33,7 +37,9 @@ class Tally(NamedTuple):
     examples: np.ndarray  # a short sentence pair in which the link is strong
 
 
-def tally_links(corpus: Corpus, forward: np.ndarray, strength: np.ndarray, n_words: int) -> Tally:
+def count_links(
+    corpus: Corpus, forward: np.ndarray, strength: np.ndarray, n_words: int
+) -> LinkCounts:
     """Count the source tokens' links of any strength above 0, once for each sentence pair.
 
     Source words from ``n_words`` on are compounds, of whose tokens only the strongest counts.
@@ -53,35 +59,39 @@ def tally_links(corpus: Corpus, forward: np.ndarray, strength: np.ndarray, n_wor
         units = joint_keys(sources, np.where(sources < n_words, targets, 0))
         once = group(joint_keys(units, sentences), strength[tokens])[0]
         weights = strength[tokens[once]] / CERTAIN
-        best, groups = group(keys[once], weights - lengths[sentences[once]] / 100)
+        best, groups = group(keys[once], weights - lengths[sentences[once]] / _LONG_EXAMPLE)
         rows = once[best]
         totals = np.bincount(groups), np.bincount(groups, weights)
         parts.append((sources[rows], targets[rows], *totals, sentences[rows]))
-    return Tally(*map(np.concatenate, zip(*parts, strict=True)))
+    return LinkCounts(*map(np.concatenate, zip(*parts, strict=True)))
 
 
-def link_scores(corpus: Corpus, tally: Tally) -> np.ndarray:
+def link_scores(corpus: Corpus, linked: LinkCounts) -> np.ndarray:
     """Expected links, with close calls settled by three other signs of a good translation."""
     source, target = corpus
-    spelling = 1 + 4 * cognate_scores(source.words, target.words, tally.sources, tally.targets)
-    share_of_target = tally.expected / target.sentence_counts()[tally.targets]
-    source_stems = number_affixes(source.words, 4)[tally.sources]
-    families = joint_keys(source_stems, number_affixes(target.words, 4)[tally.targets])
-    share_of_stem = group_totals(families, tally.expected) / group_totals(
-        source_stems, tally.expected
+    spelling = 1 + _SPELLING_BONUS * cognate_scores(
+        source.words, target.words, linked.sources, linked.targets
     )
-    return tally.expected * spelling * (share_of_target * share_of_stem) ** 0.25
+    share_of_target = linked.expected / target.sentence_counts()[linked.targets]
+    source_stems = number_affixes(source.words, _STEM_LETTERS)[linked.sources]
+    stem_pairs = joint_keys(
+        source_stems, number_affixes(target.words, _STEM_LETTERS)[linked.targets]
+    )
+    share_of_stem = group_totals(stem_pairs, linked.expected) / group_totals(
+        source_stems, linked.expected
+    )
+    return linked.expected * spelling * (share_of_target * share_of_stem) ** _SHARE_EXPONENT
 
 
-def ratio_scores(corpus: Corpus, tally: Tally) -> np.ndarray:
-    """The log-likelihood ratio, with only the linked meetings counted."""
-    n_source = corpus.source.sentence_counts()[tally.sources]
-    n_target = corpus.target.sentence_counts()[tally.targets]
-    return log_likelihood_ratio(tally.counts, n_source, n_target, population(corpus))
+def ratio_scores(corpus: Corpus, linked: LinkCounts) -> np.ndarray:
+    """The log-likelihood ratio, with only the linked co-occurrences counted."""
+    n_source = corpus.source.sentence_counts()[linked.sources]
+    n_target = corpus.target.sentence_counts()[linked.targets]
+    return log_likelihood_ratio(linked.counts, n_source, n_target, smoothed_total(corpus))
 
 
 def association_table(
-    corpus: Corpus, tally: Tally, scores: np.ndarray, min_score: float, sentences: tuple
+    corpus: Corpus, linked: LinkCounts, scores: np.ndarray, min_score: float, sentences: tuple
 ) -> np.ndarray:
     """The pairs that reach the cut-off, without punctuation marks and placeholders."""
     words = [np.array(side.words, object) for side in corpus]
@@ -89,10 +99,10 @@ def association_table(
         np.array([is_wordlike(word) and not PLACEHOLDER.fullmatch(word) for word in side.words])
         for side in corpus
     ]
-    kept = (scores >= min_score) & is_word[0][tally.sources] & is_word[1][tally.targets]
+    kept = (scores >= min_score) & is_word[0][linked.sources] & is_word[1][linked.targets]
     rows = np.flatnonzero(kept)
-    terms = words[0][tally.sources[rows]], words[1][tally.targets[rows]]
-    return ranked_table(terms, scores[rows], tally.counts[rows], tally.examples[rows], sentences)
+    terms = words[0][linked.sources[rows]], words[1][linked.targets[rows]]
+    return ranked_table(terms, scores[rows], linked.counts[rows], linked.examples[rows], sentences)
 
 
 def ranked_table(

@@ -7,17 +7,18 @@ import numpy as np
 from scipy import sparse
 
 from .._alignment.corpus import NO_LINK, Corpus, Side
-from .._alignment.counting import log_likelihood_ratio, population
+from .._alignment.counting import log_likelihood_ratio, smoothed_total
 from .._alignment.groups import group, joint_keys
 from .._alignment.table import look_up
 from .phrases import Spans, find_phrases
 
-_LONGEST = 4
-_MIN_COUNT = 2
+_LONGEST = 4  # tokens; one word seldom translates more
+_MIN_COUNT = 2  # a phrase that is seen once goes with any rare word
+_ROUNDING = 0.999  # the words' scores are in single precision, and a tie must count
 _EDGE_SHARE = 0.25  # of the phrase's score, for its first and last word: an article scores less
 
 
-class Proposals(NamedTuple):
+class Candidates(NamedTuple):
     """Distinct phrases, each with the word that may translate it."""
 
     phrases: Spans
@@ -26,7 +27,7 @@ class Proposals(NamedTuple):
     strongest: np.ndarray  # its best score with any of the words
 
 
-def propose_compounds(corpus: Corpus, forward: np.ndarray, scores: sparse.spmatrix) -> Proposals:
+def propose_compounds(corpus: Corpus, forward: np.ndarray, scores: sparse.spmatrix) -> Candidates:
     """The source phrases whose first and last word repeatedly have the same best partner."""
     source_is_word, target_is_word = (
         np.array([word[0].isalpha() for word in side.words]) for side in corpus
@@ -55,7 +56,7 @@ def propose_compounds(corpus: Corpus, forward: np.ndarray, scores: sparse.spmatr
     alone = np.array([look_up(scores, corpus.source.ids[at], words) for at in members])
     weaker_edge, strongest = np.minimum(alone[0], alone[-1]), alone.max(axis=0)
     kept = weaker_edge >= _EDGE_SHARE * strongest  # spares counting those that cannot be confirmed
-    return Proposals(phrases.take(kept), words[kept], weaker_edge[kept], strongest[kept])
+    return Candidates(phrases.take(kept), words[kept], weaker_edge[kept], strongest[kept])
 
 
 def _commonest_partners(
@@ -71,25 +72,25 @@ def _commonest_partners(
     return np.array([starts[best], lengths[best], partners[best]])
 
 
-def confirm_compounds(corpus: Corpus, forward: np.ndarray, proposals: Proposals) -> Spans:
+def confirm_compounds(corpus: Corpus, forward: np.ndarray, candidates: Candidates) -> Spans:
     """The occurrences of compounds with their translation, the best compounds first.
 
     A phrase must go with its translation at least as strongly as any of its words does alone, and
     its words must not, as a rule, have links of their own: "at least" is no compound for "moins".
     """
     source, target = corpus
-    phrases, translations, weaker_edge, strongest = proposals
+    phrases, translations, weaker_edge, strongest = candidates
     found, which = find_phrases(source, phrases)
     sentences = source.sentence_of(found.starts)
-    met = look_up(target.incidence(), sentences, translations[which])
+    together = look_up(target.incidence(), sentences, translations[which])
     once = group(joint_keys(which, sentences))[0]
     n_phrase = np.bincount(which[once], minlength=len(translations))
-    n_both = np.bincount(which[once], met[once], len(translations))
+    n_both = np.bincount(which[once], together[once], len(translations))
     n_translation = target.sentence_counts()[translations]
-    whole = log_likelihood_ratio(n_both, n_phrase, n_translation, population(corpus))
-    strong = (whole >= 0.999 * strongest) & (weaker_edge >= _EDGE_SHARE * whole)
+    whole = log_likelihood_ratio(n_both, n_phrase, n_translation, smoothed_total(corpus))
+    strong = (whole >= _ROUNDING * strongest) & (weaker_edge >= _EDGE_SHARE * whole)
 
-    rows = met & strong[which]
+    rows = together & strong[which]
     found, which, sentences = found.take(rows), which[rows], sentences[rows]
     partners = found.window(forward, _LONGEST, NO_LINK)
     words = target.ids.take(target.starts[sentences, None] + partners, mode="clip")

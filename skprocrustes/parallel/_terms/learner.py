@@ -18,7 +18,7 @@ from .._alignment.hmm import CERTAIN
 from .._alignment.moore import BestPartnerModel
 from .._alignment.shifts import warn_if_shifted
 from .._alignment.table import pair_table
-from .associations import association_table, link_scores, ratio_scores, tally_links
+from .associations import association_table, count_links, link_scores, ratio_scores
 from .compounds import confirm_compounds, fuse, propose_compounds
 from .dictionaries import plain_entries
 from .titles import title_table, with_best_partners
@@ -49,7 +49,7 @@ class WordAssociationLearner(TextPairEstimator):
         Turns a sentence into a list of tokens, such as lemmas; or one for each language. ``None``
         is :func:`tokenize`. Tokens are matched without regard to case, which only titles use.
     dictionary : dictionary, default=None
-        Known pairs of single words, which are favoured where they meet. Any of the
+        Known pairs of single words, which are favoured where they co-occur. Any of the
         :ref:`forms <dictionary_forms>`; an entry may have marks and list several words.
     min_score : float, default=0.02
         The cut-off for ``associations_``. The default keeps nearly every linked pair, since recall
@@ -133,7 +133,7 @@ class WordAssociationLearner(TextPairEstimator):
 
         known = pair_table(corpus, prior)
         table, partners = count_pairs(corpus, known)
-        proposals = [
+        candidates = [
             propose_compounds(*direction)
             for direction in zip(
                 (corpus, corpus.swapped()), partners, (table, table.T), strict=True
@@ -153,7 +153,7 @@ class WordAssociationLearner(TextPairEstimator):
         self.titles_ = title_table(corpus, for_titles, self.max_titles, sentences)
 
         if self.compounds:
-            compounds = list(map(confirm_compounds, (corpus, corpus.swapped()), links, proposals))
+            compounds = list(map(confirm_compounds, (corpus, corpus.swapped()), links, candidates))
             corpus = Corpus(*map(fuse, corpus, compounds))
         del links, for_titles
         if self.method == "moore":
@@ -162,9 +162,9 @@ class WordAssociationLearner(TextPairEstimator):
                 rescored = BestPartnerModel(count_pairs(corpus, pair_table(corpus, prior))[0])
                 partners = rescored.link(corpus)
             strength = (partners.forward != NO_LINK) * np.uint8(CERTAIN)
-        tally = tally_links(corpus, partners.forward, strength, len(self.words_[0]))
-        scores = (link_scores if self.method == "em" else ratio_scores)(corpus, tally)
-        self.associations_ = association_table(corpus, tally, scores, self.min_score, sentences)
+        linked = count_links(corpus, partners.forward, strength, len(self.words_[0]))
+        scores = (link_scores if self.method == "em" else ratio_scores)(corpus, linked)
+        self.associations_ = association_table(corpus, linked, scores, self.min_score, sentences)
         return self
 
     def predict(self, X: Iterable[str]) -> np.ndarray:

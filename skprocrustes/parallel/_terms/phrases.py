@@ -14,7 +14,7 @@ _LAST_BIT = 15  # of a word's mask of phrase lengths; longer phrases share it
 
 
 class Spans(NamedTuple):
-    """Stretches of one side's tokens."""
+    """Spans of one side's tokens."""
 
     starts: np.ndarray
     lengths: np.ndarray
@@ -40,7 +40,7 @@ def find_phrases(
     """Return the occurrences of distinct phrases, and which phrase each is.
 
     ``may_open`` says for each form whether an occurrence can begin with it. The phrases are
-    stretches of the side itself, or else of the word numbers ``ids``.
+    spans of the side itself, or else of the word numbers ``ids``.
     """
     ids = side.ids if ids is None else ids
     keys = phrases.keys(ids)

@@ -1,7 +1,7 @@
 """Find title associations: capitalised names of several words, and their translations.
 
 In one of the languages, English as a rule, a title shows as a *run* of capitalised words. The other
-may capitalise only its first word, so its *stretch* is found through the word links.
+may capitalise only its first word, so its *span* is found through the word links.
 """
 
 from functools import reduce
@@ -13,11 +13,21 @@ from .._alignment.groups import group, group_totals, joint_keys
 from .associations import ranked_table
 from .phrases import Spans, find_phrases, sentences_with
 
-_LONGEST_RUN = 8
-_LONGEST_STRETCH = 10
+_LONGEST_RUN = 8  # tokens; a longer one is a heading in Title Case, and no name
+_LONGEST_SPAN = 10  # a translation needs more prepositions
 _N_MINOR_WORDS = 60  # the commonest words, if short, may stay in lower case inside a title
-_MIN_SHARE = 0.2  # of a stretch's pairings, for a run to be listed with it
+_MINOR_LETTERS = 4  # the most that such a word has, as in "with"
+_WORDS_PER_MINOR_WORD = 4  # in a tiny text, even the content words are among the commonest
+_SAMPLE_SIZE = 20_000  # sentences, which is enough to tell the side that has Title Case
+_ALWAYS_CAPITAL = 0.2  # weight of a word that is never in lower case, such as a German noun
+_AFTER_FIRST_WORD = 0.1  # weight of a second word's capital, since any first word has one
+_MOST_UNLINKED = 3  # words that a span takes in at each end
+_MIN_SHARE = 0.2  # of a span's pairings, for a run to be listed with it
 _REPEAT_BONUS = 8  # being seen twice matters most: a pairing seen once may be a slip of the links
+# The evidence of a name, against 1 for one in mid-sentence that ends at a punctuation mark.
+_OPENS_SENTENCE, _STANDS_ALONE, _RUNS_ON = 0.4, 0.8, 0.7
+_SHARE_EXPONENT = 0.25  # so that a pairing's shares of its two phrases settle only close calls
+_UNTRANSLATED_PENALTY = 4  # a product's name needs no dictionary
 _MARK, _LOWER, _MINOR, _CAPITAL = range(4)
 _JOINERS = ("-", " &", "'s", "’s")  # forms: a hyphen with a space before it parts a menu's path
 
@@ -51,7 +61,7 @@ def with_best_partners(corpus: Corpus, links: Links, partners: Links) -> Links:
 
 
 def _candidates(corpus: Corpus, links: Links, shapes: list) -> tuple[list[Spans], np.ndarray]:
-    """Each pairing of a source stretch with a target run, and how much it looks like a name."""
+    """Each pairing of a source span with a target run, and how much it looks like a name."""
     parts = []
     for block, rows, columns in corpus.blocks():
         by_token = [of[side.form_ids()] for of, side in zip(shapes, block, strict=True)]
@@ -64,9 +74,9 @@ def _candidates(corpus: Corpus, links: Links, shapes: list) -> tuple[list[Spans]
 
 def _shapes(side: Side) -> np.ndarray:
     """Classify each form."""
-    n_minor = min(_N_MINOR_WORDS, len(side.words) // 4 + 1)
+    n_minor = min(_N_MINOR_WORDS, len(side.words) // _WORDS_PER_MINOR_WORD + 1)
     commonest = np.argsort(-side.token_counts(), kind="stable")[:n_minor]
-    minor = {side.words[word] for word in commonest if len(side.words[word]) <= 4}
+    minor = {side.words[word] for word in commonest if len(side.words[word]) <= _MINOR_LETTERS}
 
     def shape(form: str) -> int:
         word = form.strip().replace("’", "'")
@@ -83,12 +93,12 @@ def _title_case(side: Side, shapes: np.ndarray) -> float:
     """Count capitals after a capital, mainly on words that, unlike German nouns, need none."""
     word_of = np.repeat(np.arange(len(side.words)), np.diff([*side.first_form, len(side.forms)]))
     has_lower_case = np.bincount(word_of, shapes != _CAPITAL, len(side.words)) > 0
-    sample = side.cut(0, min(len(side), 20_000))[0]
+    sample = side.cut(0, min(len(side), _SAMPLE_SIZE))[0]
     capital = shapes[sample.form_ids()] == _CAPITAL
     place = np.arange(len(capital)) - sample.starts[sample.sentences()]
     follows = np.flatnonzero(capital[1:] & capital[:-1] & (place[1:] > 0)) + 1
-    weights = np.where(has_lower_case[sample.ids[follows]], 1, 0.2)
-    weights *= np.where(place[follows] > 1, 1, 0.1)  # any sentence opens with a capital
+    weights = np.where(has_lower_case[sample.ids[follows]], 1, _ALWAYS_CAPITAL)
+    weights *= np.where(place[follows] > 1, 1, _AFTER_FIRST_WORD)
     return float(weights.sum())
 
 
@@ -120,9 +130,9 @@ def _runs(side: Side, shapes: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _pair_runs(
-    block: Corpus, links: Links, stretch_shapes: np.ndarray, run_shapes: np.ndarray
+    block: Corpus, links: Links, span_shapes: np.ndarray, run_shapes: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
-    """Pair the target's runs with source stretches: ``spans[side, start or length]``, evidence."""
+    """Pair the target's runs with source spans: ``spans[side, start or length]``, evidence."""
     source, target = block
     run, run_length = _runs(target, run_shapes)
     sentences = target.sentence_of(run)
@@ -132,7 +142,7 @@ def _pair_runs(
     stop = first + np.where(partners == NO_LINK, -1, partners).max(axis=1) + 1
 
     def shape(at: np.ndarray) -> np.ndarray:
-        return _shape_at(source, stretch_shapes, sentences, at)
+        return _shape_at(source, span_shapes, sentences, at)
 
     def is_free(partner: np.ndarray) -> np.ndarray:
         """Whether a source token's link, if any, goes into the run."""
@@ -140,14 +150,14 @@ def _pair_runs(
         return (partner == NO_LINK) | ((partner >= run_at) & (partner < run_at + run_length))
 
     # Take in unlinked words: back to the capital, and on to the end of the phrase.
-    for _ in range(3):
+    for _ in range(_MOST_UNLINKED):
         free = is_free(links.forward.take(start - 1, mode="clip"))
         start -= free & (shape(start) != _CAPITAL) & (shape(start - 1) != _MARK)
     reach, ends_run = (
         stop.copy(),
         _shape_at(target, run_shapes, sentences, run + run_length) == _MARK,
     )
-    for _ in range(3):
+    for _ in range(_MOST_UNLINKED):
         partner = links.forward.take(reach, mode="clip")
         taken = is_free(partner) & (shape(reach) != _MARK)
         closes = ends_run & (shape(reach + 1) == _MARK) & (shape(reach) != _MINOR)
@@ -155,18 +165,19 @@ def _pair_runs(
         stop = np.where(taken & (closes | (partner != NO_LINK)), reach, stop)
 
     length = stop - start
-    inner = Spans(start, length).window(stretch_shapes, _LONGEST_STRETCH, _LOWER)
-    valid = (length >= 2) & (length <= _LONGEST_STRETCH) & (shape(start) == _CAPITAL)
+    inner = Spans(start, length).window(span_shapes, _LONGEST_SPAN, _LOWER)
+    valid = (length >= 2) & (length <= _LONGEST_SPAN) & (shape(start) == _CAPITAL)
     valid &= (inner != _MARK).all(axis=1) & (shape(stop - 1) != _MINOR)
-    own_partners = Spans(start, length).window(links.forward, _LONGEST_STRETCH, NO_LINK)
-    strays = ~is_free(own_partners).T & (inner != _MINOR)
-    valid &= ~strays.any(axis=1)
+    own_partners = Spans(start, length).window(links.forward, _LONGEST_SPAN, NO_LINK)
+    linked_outside = ~is_free(own_partners).T & (inner != _MINOR)
+    valid &= ~linked_outside.any(axis=1)
 
     # A capital that opens a sentence is no sign of a name, unless the phrase stands alone.
     named = (start > first) & (run_at > 0)
     closed = shape(stop) == _MARK
-    evidence = np.where(named, 1.0, 0.4 + 0.4 * (ends_run & closed)) * np.where(closed, 1.0, 0.7)
-    if (stretch_shapes == _CAPITAL).mean() < (run_shapes == _CAPITAL).mean():
+    evidence = np.where(named, 1.0, np.where(ends_run & closed, _STANDS_ALONE, _OPENS_SENTENCE))
+    evidence *= np.where(closed, 1.0, _RUNS_ON)
+    if (span_shapes == _CAPITAL).mean() < (run_shapes == _CAPITAL).mean():
         # Unless this language capitalises its nouns, a later capital begins another name:
         # "Choisissez Outils", "Writer et Calc".
         later = inner[:, 1:] == _CAPITAL
@@ -189,7 +200,7 @@ def _rank(
     n_linked, support = np.bincount(groups), np.bincount(groups, evidence)
     shares = [n_linked / group_totals(side[best], n_linked) for side in keys]
 
-    # Links miss some occurrences, so count again wherever the two phrases meet.
+    # Links miss some occurrences, so count again wherever the two phrases co-occur.
     spans = [span.take(best) for span in spans]
     present = []
     for side, span, key, shape in zip(corpus, spans, keys, shapes, strict=True):
@@ -199,23 +210,22 @@ def _rank(
     counts = present[0].multiply(present[1]).getnnz(axis=1)
 
     scores = (n_linked + _REPEAT_BONUS * (counts > 1)) * support / n_linked
-    scores *= (shares[0] * shares[1]) ** 0.25
-    scores[_untranslated(corpus, spans)] /= 4
+    scores *= (shares[0] * shares[1]) ** _SHARE_EXPONENT
+    scores[_untranslated(corpus, spans)] /= _UNTRANSLATED_PENALTY
     kept = (shares[0] > _MIN_SHARE) & (support > 0)
     return [span.take(kept) for span in spans], scores[kept], counts[kept]
 
 
 def _spelling_keys(side: Side, spans: Spans) -> np.ndarray:
-    variants = spans.window(side.variants, _LONGEST_STRETCH, 0)
+    variants = spans.window(side.variants, _LONGEST_SPAN, 0)
     return reduce(joint_keys, variants.T, spans.keys(side.ids))
 
 
 def _untranslated(corpus: Corpus, spans: list[Spans]) -> np.ndarray:
     """Whether the two phrases are the same words, as with a product's name."""
     source, target = (
-        span.window(side.ids, _LONGEST_STRETCH, -1)
-        for side, span in zip(corpus, spans, strict=True)
+        span.window(side.ids, _LONGEST_SPAN, -1) for side, span in zip(corpus, spans, strict=True)
     )
     number = {word: at for at, word in enumerate(corpus.target.words)}
-    twin = np.array([number.get(word, -2) for word in corpus.source.words] + [-1], np.int32)
-    return (twin[source] == target).all(axis=1)
+    same_word = np.array([number.get(word, -2) for word in corpus.source.words] + [-1], np.int32)
+    return (same_word[source] == target).all(axis=1)

@@ -1,4 +1,4 @@
-"""Anchor sentence pairs: tie together the words and phrases that a dictionary pairs."""
+"""Anchor sentence pairs: link the words and phrases that a dictionary pairs."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,10 +13,11 @@ from .._alignment.table import ABSENT, find_cells, pair_table
 from .lexicon import Lexicon, find_run
 
 _SAME_WORD = 0.6  # weight of a word that both sides have; a term's n-th sense weighs 1 / n
-_MOST_SENSES = 10
-_MOST_PHRASE_SENSES = 2  # phrases are tied first, so only likely ones may be
+_MOST_SENSES = 10  # later ones are mostly noise in a learned list
+_DIAGONAL = 3  # pull towards the same relative place in the other sentence
+_MOST_PHRASE_SENSES = 2  # phrases are anchored first, so only likely ones may be
 
-# For each side, an array with a row for each token: the first and last position that it is tied to.
+# For each side, a row for each token: the first and last position that it is linked to.
 Anchors = tuple[np.ndarray, np.ndarray]
 
 
@@ -26,8 +27,8 @@ def anchored_blocks(corpus: Corpus, lexicon: Lexicon) -> Iterator[tuple[Corpus, 
     capital = corpus.source.capitals()
     for block, rows, columns in corpus.blocks():
         source, target = (np.full((len(side.ids), 2), NO_LINK, np.uint8) for side in block)
-        _tie_phrases(block, phrases, capital[block.source.form_ids()], (source, target))
-        _tie_words(block.arrays, find_cells(block, table), table.data, source, target)
+        _anchor_phrases(block, phrases, capital[block.source.form_ids()], (source, target))
+        _anchor_words(block.arrays, find_cells(block, table), table.data, source, target)
         yield block, (source, target), (rows.start, columns.start)
 
 
@@ -58,8 +59,10 @@ def _phrase_index(corpus: Corpus, lexicon: Lexicon) -> list[dict]:
     return index
 
 
-def _tie_phrases(block: Corpus, index: list[dict], capital: np.ndarray, anchors: Anchors) -> None:
-    """Tie each word of a phrase to the whole of its translation, so that no pattern parts them."""
+def _anchor_phrases(
+    block: Corpus, index: list[dict], capital: np.ndarray, anchors: Anchors
+) -> None:
+    """Link each word of a phrase to the whole of its translation, so that no pattern parts them."""
     ids = [side.ids.tolist() for side in block]
     bounds = zip(*(pairwise(side.starts.tolist()) for side in block), strict=True)
     for (i0, i1), (j0, j1) in bounds:
@@ -81,10 +84,10 @@ def _tie_phrases(block: Corpus, index: list[dict], capital: np.ndarray, anchors:
 
 
 @jit
-def _tie_words(
+def _anchor_words(
     text: tuple, cells: np.ndarray, weights: np.ndarray, source: np.ndarray, target: np.ndarray
 ) -> None:
-    """Tie the best free pair, again and again; one that continues an anchor is preferred."""
+    """Link the best free pair, again and again; one that continues an anchor is preferred."""
     _, source_starts, _, target_starts = text
     listed = np.empty(MAX_LENGTH**2, np.int64)
     first = 0
@@ -102,25 +105,25 @@ def _tie_words(
                 if left[i, 0] == NO_LINK and right[j, 0] == NO_LINK:
                     listed[n_free] = cell
                     n_free += 1
-                    nearness = 1 / (1 + 3 * abs((i + 0.5) / n - (j + 0.5) / m))
+                    nearness = 1 / (1 + _DIAGONAL * abs((i + 0.5) / n - (j + 0.5) / m))
                     score = weights[cells[first + cell]] * nearness
-                    score *= 1 + _tied_neighbours(left, i, j, m)
+                    score *= 1 + _anchored_neighbours(left, i, j, m)
                     if score > top:
                         top, best = score, cell
             size = n_free
             if size:
-                _tie(left, right, best // m, best % m)
-        # One free word on each side between two anchors: so is a sense learned that no list has.
+                _anchor(left, right, best // m, best % m)
+        # One free word on each side between two anchors: this learns a sense that no list has.
         for i in range(n):
             j = np.int64(left[i - 1, 1]) + 1 if i else 0
             free = j < m and left[i, 0] == right[j, 0] == NO_LINK
-            if free and _tied_neighbours(left, i, j, m) == 2:
-                _tie(left, right, i, j)
+            if free and _anchored_neighbours(left, i, j, m) == 2:
+                _anchor(left, right, i, j)
         first += n * m
 
 
 @jit(inline="always")
-def _tied_neighbours(left: np.ndarray, i: int, j: int, m: int) -> int:
+def _anchored_neighbours(left: np.ndarray, i: int, j: int, m: int) -> int:
     """How many of the two diagonal neighbours are anchors, or the sentence's corners."""
     before = left[i - 1, 1] == j - 1 if i else j == 0
     after = left[i + 1, 0] == j + 1 if i + 1 < len(left) else j + 1 == m
@@ -128,6 +131,6 @@ def _tied_neighbours(left: np.ndarray, i: int, j: int, m: int) -> int:
 
 
 @jit(inline="always")
-def _tie(left: np.ndarray, right: np.ndarray, i: int, j: int) -> None:
+def _anchor(left: np.ndarray, right: np.ndarray, i: int, j: int) -> None:
     left[i, 0] = left[i, 1] = j
     right[j, 0] = right[j, 1] = i

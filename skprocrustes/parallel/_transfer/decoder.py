@@ -15,8 +15,8 @@ from .writing import Piece, Spacing, capitalize, decapitalize, is_tight
 
 _PIECE_COST = 1.0  # so that a long pattern beats its parts; scores are log-probabilities
 _ENTRY_SCORE = log(0.1)  # for a term that has no pattern
-_LONGEST_FILLER = 3
-_SHORT_TERM = 16  # tokens; trying every stretch up to a longer term's size would take too long
+_LONGEST_FILLER = 3  # tokens; a longer one is seldom a single constituent
+_SHORT_TERM = 16  # tokens; trying every span up to a longer term's size would take too long
 
 
 class Option(NamedTuple):
@@ -67,7 +67,7 @@ class Decoder:
         return Spacing(self.closing, self.opening).join(pieces)
 
     def _spans(self, words: Words) -> Iterator[tuple[int, int]]:
-        """The stretches that may be a pattern or a term."""
+        """The spans that may be a pattern or a term."""
         short = range(1, min(self.longest_term, _SHORT_TERM) + 1)
         for start in range(len(words)):
             for size in chain(short, self._long_terms.get(words[start : start + _SHORT_TERM], ())):
@@ -102,7 +102,7 @@ class Decoder:
         return fixed
 
     def _plain(self, forms: list[str], words: Words, fixed: list) -> Iterator[Option]:
-        """The best translation of each stretch by one fixed term, pattern or entry."""
+        """The best translation of each span by one fixed term, pattern or entry."""
         for start, stop in self._spans(words):
             term = words[start:stop]
             if fixed[start] and fixed[start][:2] == (start, stop):

@@ -1,4 +1,4 @@
-"""Extract transfer patterns: pairs of stretches that no anchor leaves, some with a slot."""
+"""Extract transfer patterns: pairs of spans that agree with the anchors, some with a slot."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -16,6 +16,9 @@ from .lexicon import Lexicon, Words, placeholders
 SLOT = ""  # no token is empty
 _LONGEST_SLOT = 2  # when learning; any known term can fill it
 _CONTENT, _OPTIONAL, _MARK = range(3)
+_OPTIONAL_LETTERS = 4  # the most that a word has which may go untranslated
+_OPTIONAL_SHARE = 0.15  # of its occurrences, at least, have no anchor
+_MIN_FILLERS = 2  # distinct terms that a slot must have held
 _MOST_ADDED = 3  # words by which a translation may be longer than the longest source
 
 
@@ -54,20 +57,20 @@ def learn_patterns(corpus: Corpus, lexicon: Lexicon, longest: int, min_count: in
         return []
     kept = []
     for rows, _, keys in occurrences():
-        order = np.argsort(keys)  # searching in order is far kinder to the cache
+        order = np.argsort(keys)  # searching in order misses the cache far less
         chosen = np.sort(order[repeated[repeated[:-1].searchsorted(keys[order])] == keys[order]])
         kept.append((rows[chosen], keys[chosen]))
     rows, keys = map(np.concatenate, zip(*kept, strict=True))
     del kept
-    general = _has_fillers(corpus.source, rows[:, 0], keys, min(min_count, 2))
+    general = _has_fillers(corpus.source, rows[:, 0], keys, min(min_count, _MIN_FILLERS))
     return _describe(corpus, rows[general], keys[general], all_sources)
 
 
 def _word_kinds(side: Side, anchors: np.ndarray) -> np.ndarray:
     """Only a short word that often has no anchor, such as an article, may go untranslated."""
     n_free = np.bincount(side.ids[anchors[:, 0] == NO_LINK], minlength=len(side.words))
-    short = np.array([len(word) <= 4 for word in side.words])
-    kinds = np.where(short & (n_free > 0.15 * side.token_counts()), _OPTIONAL, _CONTENT)
+    short = np.array([len(word) <= _OPTIONAL_LETTERS for word in side.words])
+    kinds = np.where(short & (n_free > _OPTIONAL_SHARE * side.token_counts()), _OPTIONAL, _CONTENT)
     return np.where(list(map(is_wordlike, side.words)), kinds, _MARK).astype(np.uint8)
 
 
@@ -80,7 +83,7 @@ def _has_fillers(side: Side, bounds: np.ndarray, keys: np.ndarray, least: int) -
 
 
 def _keys(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    """``bounds`` has the start, the slot's start and stop, and the stop of each stretch."""
+    """``bounds`` has the start, the slot's start and stop, and the stop of each span."""
     start, slot_start, slot_stop, stop = bounds.T
     before = Spans(start, slot_start - start).keys(values) + (slot_stop > slot_start)
     return joint_keys(before, Spans(slot_stop, stop - slot_stop).keys(values))
@@ -150,7 +153,7 @@ def _extract(
         right = target[j0 : target_starts[sentence + 1]]
         for start in range(len(left)):
             for stop in range(start + 1, min(start + longest, len(left)) + 1):
-                tied_low, tied_high = low, high = _image(left, right, start, stop)
+                anchored_low, anchored_high = low, high = _projection(left, right, start, stop)
                 if low >= high or high - low > longest + _MOST_ADDED:
                     continue
                 # Free words at an edge of the source take free words at that edge of the target.
@@ -172,8 +175,8 @@ def _extract(
                     for b in range(a + 1, min(a + _LONGEST_SLOT, last + 1) + 1):
                         if left[b - 1, 0] == NO_LINK or kinds[i0 + b - 1] == _MARK:
                             break
-                        c, d = _image(left, right, a, b)
-                        if c >= d or (c == tied_low and d == tied_high):
+                        c, d = _projection(left, right, a, b)
+                        if c >= d or (c == anchored_low and d == anchored_high):
                             continue
                         _put(rows[size, 0], i0, start, a, b, stop)
                         _put(rows[size, 1], j0, low, c, d, high)
@@ -184,8 +187,8 @@ def _extract(
 
 
 @jit
-def _image(left: np.ndarray, right: np.ndarray, start: int, stop: int) -> tuple[int, int]:
-    """The target stretch that a source stretch is tied to; empty if an anchor leaves the two."""
+def _projection(left: np.ndarray, right: np.ndarray, start: int, stop: int) -> tuple[int, int]:
+    """The target span that a source span is linked to; empty if an anchor leaves the two."""
     low, high = NO_LINK, 0
     for i in range(start, stop):
         if left[i, 0] != NO_LINK:

@@ -19,14 +19,14 @@ from .lexicon import Words, read_lexicon
 from .patterns import learn_patterns
 from .writing import Spacing
 
-_LONGEST_PATTERN = 10
+_LONGEST_PATTERN = 10  # tokens; the memory for a block's patterns grows with the square
 _FIELDS = [("source", object), ("target", object), ("score", np.float64), ("count", np.int64)]
 
 
 class TransferTranslator(TextPairEstimator):
     """Gloss sentences in a domain's own terms, with patterns learned from its translations.
 
-    The dictionary anchors each training pair, and the stretches that the anchors tie together
+    The dictionary anchors each training pair, and the spans that the anchors link
     become patterns. The result is faithful to terminology, and no rival to neural translation.
     See :ref:`transfer`.
 

@@ -8,7 +8,7 @@ from ..._core.tokens import fold, is_wordlike
 from .._alignment.corpus import Side
 from .lexicon import Words
 
-_USUALLY = 0.8
+_MIN_SHARE = 0.8  # of a mark's occurrences without a space, for that to be its rule
 _QUOTES = ('"', "'", "’")  # these close where they have no space before them, and otherwise open
 
 
@@ -27,7 +27,7 @@ class Spacing(NamedTuple):
         unspaced = np.array([not form[0].isspace() for form in side.forms])[forms]
 
         def usually(items: np.ndarray, events: np.ndarray, names: list[str]) -> frozenset[str]:
-            often = np.bincount(items, events) > _USUALLY * np.bincount(items)
+            often = np.bincount(items, events) > _MIN_SHARE * np.bincount(items)
             return frozenset(names[at] for at in np.flatnonzero(often))
 
         inner = np.flatnonzero(np.diff(side.sentences()) == 0)
