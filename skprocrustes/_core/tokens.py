@@ -8,8 +8,11 @@ import re
 import unicodedata
 import warnings
 from collections.abc import Callable, Iterable
+from functools import partial
 from typing import Any
 
+from .._utils.imports import import_extra
+from .._utils.languages import is_tag, parse_tag
 from .._utils.validation import brief
 from . import words
 
@@ -38,18 +41,24 @@ _SYMBOL_RUN = re.compile(r"[^\0-\u02ff\w\s]{30}")
 _SHORT_TEXT = 1000  # characters, in which no run can cost much
 # Thai, Lao, Tibetan, Burmese, Khmer, kana and Han.
 _UNSEGMENTED = re.compile("[\u0e00-\u0fff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
+_WITHOUT_SPACES = "zh", "yue", "ja", "th", "lo", "km", "my"
+# A loanword that ICU's dictionary lacks would be cut into syllables.
+_KATAKANA_RUN = re.compile("([\u30a1-\u30fa][\u30a1-\u30fa\u30fc]*)")
 _SAMPLE_SIZE = 1000  # sentences, which is enough to tell a script
 _UNSEGMENTED_SHARE = 0.3  # of the letters; software text mixes in many Latin ones
 _LONGEST_SEGMENTED = 6  # characters to a space, on average; segmented text has about two
 
 
-def tokenize(text: str) -> list[str]:
+def tokenize(text: str, language: str | None = None) -> list[str]:
     """Cut text into words, punctuation marks and placeholders: the default analyzer.
 
     Parameters
     ----------
     text : str
         One sentence.
+    language : str, optional
+        A code such as ``"ja"``. Chinese, Japanese, Thai, Lao, Khmer and Burmese are then cut into
+        words by ICU's dictionaries, which needs the extra ``segment``.
 
     Returns
     -------
@@ -62,11 +71,46 @@ def tokenize(text: str) -> list[str]:
     >>> tokenize("Impossible d'ouvrir %s.")
     ['Impossible', "d'", 'ouvrir', '%s', '.']
     """
-    return [form.strip() for form in split_forms(text)]
+    return [
+        form.strip() for form in (split_forms if language is None else splitter_for(language))(text)
+    ]
 
 
 def split_forms(text: str) -> list[str]:
     return _FORM.findall(" " + compose(text))
+
+
+def splitter_for(language: str) -> Splitter:
+    """Return the default splitter, with a word segmenter if the language has no spaces."""
+    if lacks_spaces(language):
+        breakers = import_extra("icu4py.breakers", "segment", f"Text in {brief(language)}")
+        return partial(_segment, partial(breakers.WordBreaker, locale=parse_tag(language).language))
+    return split_forms
+
+
+def lacks_spaces(language: str) -> bool:
+    return parse_tag(language).language in _WITHOUT_SPACES
+
+
+def is_unsegmented(text: str) -> bool:
+    return bool(_UNSEGMENTED.search(text))
+
+
+def _segment(break_words: Analyzer, text: str) -> list[str]:
+    forms = []
+    for form in split_forms(text):
+        if not is_unsegmented(form):
+            forms.append(form)
+            continue
+        token = form.lstrip()
+        pieces = [
+            piece
+            for at, part in enumerate(_KATAKANA_RUN.split(token))
+            if part
+            for piece in ([part] if at % 2 else break_words(part))
+        ]
+        forms += form.removesuffix(token) + pieces[0], *pieces[1:]
+    return forms
 
 
 def compose(text: str) -> str:
@@ -103,15 +147,17 @@ def fold_term(term: str, split: Splitter = split_forms) -> tuple[str, ...]:
 def splitters(analyzer: Any) -> tuple[Splitter, Splitter]:
     """Turn the ``analyzer`` parameter into a function from text to forms for each language."""
     pair = analyzer if isinstance(analyzer, tuple | list) else (analyzer, analyzer)
-    if len(pair) != 2 or not all(one is None or callable(one) for one in pair):
+    if len(pair) != 2 or not all(one is None or callable(one) or is_tag(one) for one in pair):
         raise ValueError(
-            f"analyzer must be None, a callable, or a (source, target) pair of them, "
-            f"got {brief(analyzer)}."
+            f"analyzer must be None, a callable, a language code, or a (source, target) pair of "
+            f"them, got {brief(analyzer)}."
         )
     return _splitter(pair[0]), _splitter(pair[1])
 
 
-def _splitter(analyzer: Analyzer | None) -> Splitter:
+def _splitter(analyzer: Analyzer | str | None) -> Splitter:
+    if isinstance(analyzer, str):
+        return splitter_for(analyzer)
     if analyzer is None or analyzer is tokenize:
         return split_forms
 
@@ -132,7 +178,7 @@ def warn_if_unsegmented(sentences: list[str], name: str) -> None:
     """Warn where a sample of the text is in a script without spaces, and nobody has added any."""
     sample = sentences[:: len(sentences) // _SAMPLE_SIZE + 1]
     tokens = [token for sentence in sample for token in tokenize(sentence) if token[0].isalpha()]
-    sizes = [len(token) for token in tokens if _UNSEGMENTED.search(token)]
+    sizes = [len(token) for token in tokens if is_unsegmented(token)]
     spaces = sum(sentence.count(" ") for sentence in sample)
     if (
         sum(sizes) > _UNSEGMENTED_SHARE * sum(map(len, tokens))
@@ -140,7 +186,7 @@ def warn_if_unsegmented(sentences: list[str], name: str) -> None:
     ):
         warnings.warn(
             f"The {name} text is in a script written without spaces, so whole clauses would count "
-            "as words. Pass a word segmenter as analyzer.",
+            "as words. Name its language, as in analyzer=('ja', 'en'), or pass a word segmenter.",
             UserWarning,
             stacklevel=4,
         )

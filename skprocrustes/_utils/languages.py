@@ -1,12 +1,20 @@
 """Compare language tags, as BCP 47 and POSIX locales write them: pt-BR, zh_TW, sr@latin."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from .validation import brief
 
 # The script that a tag implies, for the languages that are commonly written in two.
 _SCRIPTS = {"zh": "hans", "zh-tw": "hant", "zh-hk": "hant", "zh-mo": "hant", "sr": "cyrl"}
 _MODIFIERS = {"latin": "latn", "cyrillic": "cyrl"}
+_TAG = re.compile(r"[a-z]{2,3}(?:[-_@.][a-z\d]{1,8})*", re.IGNORECASE | re.ASCII)
+
+
+class OtherLanguageError(LookupError):
+    """A file is sound, but is not in the languages that were asked for."""
 
 
 class Tag(NamedTuple):
@@ -24,6 +32,20 @@ def parse_tag(tag: str) -> Tag:
     region = "-".join(subtag for subtag in subtags if subtag not in scripts)
     implied = _SCRIPTS.get(f"{language}-{region}") or _SCRIPTS.get(language, "")
     return Tag(language, scripts[0] if scripts else implied, region)
+
+
+def is_tag(value: Any) -> bool:
+    return isinstance(value, str) and bool(_TAG.fullmatch(value))
+
+
+def check_languages(languages: Any) -> tuple[str, str]:
+    tags = list(languages) if isinstance(languages, list | tuple) else []
+    if len(tags) != 2 or not all(map(is_tag, tags)):
+        raise ValueError(
+            "languages must be the codes of the source and the target, as in "
+            f"languages=('fr', 'en'), got {brief(languages)}."
+        )
+    return tags[0], tags[1]
 
 
 def matching_tags(tags: Iterable[str], wanted: str, other: str = "") -> list[str]:

@@ -1,4 +1,5 @@
 import pickle
+import sys
 
 import numpy as np
 import pytest
@@ -80,6 +81,40 @@ def test_align_crosses_and_links_unseen_names(learner):
     assert links == [[(0, 0), (1, 1)], [], []]
     assert learner.align([], []) == []
     assert learner.align("inconnu", "unheard") == []
+
+
+def test_links_come_with_their_probabilities(corpus):
+    learner = WordAssociationLearner().fit(*corpus)
+    scored = learner.align(*corpus, return_scores=True)
+    assert [[link[:2] for link in links] for links in scored] == learner.align(*corpus)
+    assert all(0.34 < link[2] <= 1 for links in scored for link in links)
+    sure, doubtful = (
+        learner.align(source, "read log", return_scores=True)[-1][2]
+        for source in ("lire journal", "lire journal journal")
+    )
+    assert sure > 0.9 > doubtful
+    with pytest.raises(ValueError, match="needs method='em'"):
+        WordAssociationLearner("moore").fit(*corpus).align("a", "b", return_scores=True)
+
+
+def test_a_language_code_brings_a_segmenter():
+    pytest.importorskip("icu4py")
+    assert tokenize("GIMPのキャリブレーション設定 %sを開く", "ja_JP") == [
+        *["GIMP", "の", "キャリブレーション", "設定", "%s", "を", "開く"]
+    ]
+    assert tokenize("l'onglet", "fr") == tokenize("l'onglet")
+    english, chinese = (
+        ["open file", "close file", "open window"],
+        ["打开文件", "关闭文件", "打开窗口"],
+    )
+    learner = WordAssociationLearner(analyzer=("en", "zh")).fit(english, chinese)
+    assert learner.predict(["file", "open"]).tolist() == ["文件", "打开"]
+
+
+def test_a_missing_segmenter_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "icu4py.breakers", None)
+    with pytest.raises(ImportError, match=r"'th' needs icu4py.*\[segment\]"):
+        tokenize("ปุ่มลัด", "th")
 
 
 def test_results_do_not_depend_on_block_sizes(learner, corpus, monkeypatch):

@@ -19,9 +19,7 @@ from .table import find_cells, look_up, row_of_entries, with_identical_words
 _ROUNDS = 5
 _FIXED_JUMP_ROUNDS = 2  # jumps learned from the first, poor links would lock them in
 _NULL_WEIGHT = 0.2  # of a word's aligning to the null word, times its frequency
-_UNSEEN_TOKENS = (
-    1000  # in a tiny text every word is frequent, which does not make it a function word
-)
+_UNSEEN_TOKENS = 1000  # in a tiny text every word is frequent, yet few are function words
 _SMOOTHING = 2.0  # added to a word's links, so that a rare word does not explain a whole sentence
 _DISCOUNT = 0.6  # taken from a pair's links, since a pair seen once would only confirm itself
 _SPELLING = 5.0  # pseudo-links for a pair that is spelt the same
@@ -41,6 +39,9 @@ _N_FAR_JUMPS = 10  # about so many distances share the weight of the long jumps
 _STAY_PENALTY = 2  # staying put lets one word absorb its neighbours
 # Flattened, or the model grows too sure of the order to swap a rare noun and adjective.
 _JUMP_EXPONENT, _JUMP_FLOOR = 0.7, 1e-3
+_UNWANTED = np.zeros(0, np.uint8)
+
+Strengths = tuple[np.ndarray, np.ndarray]  # for each side's tokens, their links' probabilities
 
 
 @dataclass(frozen=True)
@@ -52,15 +53,20 @@ class TwoWayModel:
     empty: list[np.ndarray]  # weight of a word's aligning to the null word
     jumps: np.ndarray  # weight of each of _DISTANCES, in each direction
 
-    def link(self, corpus: Corpus) -> Links:
+    def link(self, corpus: Corpus) -> tuple[Links, Strengths]:
         """Link new sentences, whose vocabulary may go on past the fitted one."""
         sizes = [len(side.words) for side in corpus]
         table = with_identical_words(self.table, corpus, _SPELLING)
         scales = [_extend(*one, 1 / _SMOOTHING) for one in zip(self.scales, sizes, strict=True)]
         empty = [_extend(one, size, one.min()) for one, size in zip(self.empty, sizes, strict=True)]
-        return confident(*TwoWayModel(table, scales, empty, self.jumps).expect(corpus)[:2])
+        widened = TwoWayModel(table, scales, empty, self.jumps)
+        target_strength = np.zeros(len(corpus.target.ids), np.uint8)
+        partners, strength, _ = widened.expect(corpus, target_strength)
+        return confident(partners, strength), (strength, target_strength)
 
-    def expect(self, corpus: Corpus) -> tuple[Links, np.ndarray, tuple]:
+    def expect(
+        self, corpus: Corpus, target_strength: np.ndarray = _UNWANTED
+    ) -> tuple[Links, np.ndarray, tuple]:
         """Return each token's likeliest partner, the source tokens' probabilities, and counts."""
         positions = np.arange(SIZE)
         reachable = self.jumps[:, SIZE + positions[1:, None] - positions]
@@ -72,7 +78,7 @@ class TwoWayModel:
         links, strength = Links.empty(corpus), np.zeros(len(corpus.source.ids), np.uint8)
         for block, rows, columns in corpus.blocks():
             cells = find_cells(block, self.table)
-            found = *links.cut(rows, columns), strength[rows]
+            found = *links.cut(rows, columns), strength[rows], target_strength[columns]
             expect(block.arrays, cells, model, counts, lattice, *found)
         return links, strength, counts
 

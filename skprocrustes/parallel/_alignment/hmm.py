@@ -134,12 +134,13 @@ def expect(
     forward: np.ndarray,
     backward: np.ndarray,
     strength: np.ndarray,
+    target_strength: np.ndarray,
 ) -> None:
     """Add the expected links of some sentence pairs to ``counts``, and note each token's best.
 
     A link's probability is the product of its posteriors in the two directions, which makes each
     correct the other (Liang, Taskar and Klein, 2006). Index 0 of the jump arrays is the direction
-    that explains the target sentence.
+    that explains the target sentence. ``target_strength`` may be empty, if it is not wanted.
     """
     source, source_starts, target, target_starts = text
     weights, source_scale, target_scale, source_empty, target_empty, jumps, leave = model
@@ -188,3 +189,5 @@ def expect(
                 column_best[column], backward[j0 + column] = both, row
         for i in range(n):
             strength[i0 + i] = min(row_best[i], _ONE) * CERTAIN + _HALF
+        for j in range(m if len(target_strength) else 0):
+            target_strength[j0 + j] = min(column_best[j], _ONE) * CERTAIN + _HALF

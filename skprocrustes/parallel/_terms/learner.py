@@ -12,7 +12,16 @@ from sklearn.utils.validation import check_is_fitted
 from ..._core.tokens import fold, fold_term, splitters
 from ..._utils.validation import check_integer, check_number, check_option
 from .._alignment import em
-from .._alignment.corpus import NO_LINK, Corpus, check_pairs, check_strings, encode, training_corpus
+from .._alignment.corpus import (
+    MAX_LENGTH,
+    NO_LINK,
+    Corpus,
+    Links,
+    check_pairs,
+    check_strings,
+    encode,
+    training_corpus,
+)
 from .._alignment.counting import count_pairs
 from .._alignment.hmm import CERTAIN
 from .._alignment.moore import BestPartnerModel
@@ -45,9 +54,10 @@ class WordAssociationLearner(TextPairEstimator):
         ``"em"`` trains a hidden Markov model in each direction, makes the two agree, and ranks
         pairs by their expected links. ``"moore"`` is the five steps of Moore (2001):
         log-likelihood ratios, compounds, and rescoring by best partner.
-    analyzer : callable or (callable, callable), default=None
+    analyzer : callable, str or a pair of them, default=None
         Turns a sentence into a list of tokens, such as lemmas; or one for each language. ``None``
-        is :func:`tokenize`. Tokens are matched without regard to case, which only titles use.
+        is :func:`tokenize`, and so is a language code, which adds a word segmenter if the language
+        has no spaces. Tokens are matched without regard to case, which only titles use.
     dictionary : dictionary, default=None
         Known pairs of single words, which are favoured where they co-occur. Any of the
         :ref:`forms <dictionary_forms>`; an entry may have marks and list several words.
@@ -194,13 +204,21 @@ class WordAssociationLearner(TextPairEstimator):
             translations.append(first.get(fold(term)) or second.get(fold(term)))
         return np.array(translations, object)
 
-    def align(self, source: str | Iterable[str], target: str | Iterable[str]) -> list:
+    def align(
+        self,
+        source: str | Iterable[str],
+        target: str | Iterable[str],
+        *,
+        return_scores: bool = False,
+    ) -> list:
         """Link the words of sentence pairs, seen in training or not.
 
         Parameters
         ----------
         source, target : str or iterable of str
             One sentence and its translation, or many, which is much faster for each.
+        return_scores : bool, default=False
+            Give each link as ``(i, j, probability)``. Only ``method="em"`` has probabilities.
 
         Returns
         -------
@@ -210,22 +228,16 @@ class WordAssociationLearner(TextPairEstimator):
         """
         check_is_fitted(self)
         if isinstance(source, str) and isinstance(target, str):
-            return self.align([source], [target])[0]
+            return self.align([source], [target], return_scores=return_scores)[0]
+        is_em = "jumps" in self.link_model_
+        if return_scores and not is_em:
+            raise ValueError("return_scores needs method='em': 'moore' has no probabilities.")
         sentences = check_pairs(source, target)
         corpus = encode(sentences, splitters(self.analyzer), self.max_length, self.words_)
-        kind = em.TwoWayModel if "jumps" in self.link_model_ else BestPartnerModel
-        model = kind(**self.link_model_)
-        ahead, behind = (
-            [partners[start:stop].tolist() for start, stop in pairwise(side.starts.tolist())]
-            for side, partners in zip(corpus, model.link(corpus), strict=True)
-        )
-        return [
-            sorted(
-                {(i, j) for i, j in enumerate(forward) if j != NO_LINK}
-                | {(i, j) for j, i in enumerate(backward) if i != NO_LINK}
-            )
-            for forward, backward in zip(ahead, behind, strict=True)
-        ]
+        if not is_em:
+            return _list_links(corpus, BestPartnerModel(**self.link_model_).link(corpus))
+        links, strengths = em.TwoWayModel(**self.link_model_).link(corpus)
+        return _list_links(corpus, links, strengths if return_scores else None)
 
     def score(self, X: Iterable[str], y: Iterable[str]) -> float:
         """Measure how well the associations explain held-out sentence pairs.
@@ -252,3 +264,20 @@ class WordAssociationLearner(TextPairEstimator):
             found = (translate[word] for word in sentence if translate[word])
             hits += sum(term in present or set(fold_term(term)) <= present for term in found)
         return hits / max(sum(map(len, words)), 1)
+
+
+def _list_links(corpus: Corpus, links: Links, strengths: em.Strengths | None = None) -> list[list]:
+    """Each sentence pair's links of either direction, in order."""
+    parts = []
+    for at, (side, partners) in enumerate(zip(corpus, links, strict=True)):
+        tokens = np.flatnonzero(partners != NO_LINK)
+        sentences = side.sentence_of(tokens)
+        own, other = tokens - side.starts[sentences], partners[tokens]
+        i, j = (other, own) if at else (own, other)
+        parts.append([sentences, i, j, *([strengths[at][tokens]] if strengths else [])])
+    sentences, i, j, *strength = map(np.concatenate, zip(*parts, strict=True))
+    once = np.unique((sentences * MAX_LENGTH + i) * MAX_LENGTH + j, return_index=True)[1]
+    columns = i, j, *(values / CERTAIN for values in strength)
+    rows = list(zip(*(column[once].tolist() for column in columns), strict=True))
+    bounds = sentences[once].searchsorted(np.arange(len(corpus.source) + 1))
+    return [rows[start:stop] for start, stop in pairwise(bounds.tolist())]

@@ -39,7 +39,7 @@ class TransferTranslator(TextPairEstimator):
         training text with :class:`WordAssociationLearner`.
     titles : dictionary, default=None
         More titles, such as ``WordAssociationLearner.titles_``.
-    analyzer : callable or (callable, callable), default=None
+    analyzer : callable, str or a pair of them, default=None
         As for :class:`WordAssociationLearner`. With an analyzer of your own, translations are its
         tokens with spaces between them.
     min_count : int, default=2

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._core.tokens import fold, is_wordlike
+from ..._core.tokens import fold, is_unsegmented, is_wordlike
 from .._alignment.corpus import Side
 from .lexicon import Words
 
@@ -46,6 +46,8 @@ class Spacing(NamedTuple):
             closes = head in _QUOTES or fold(head) in self.closing
             # Reordering can bring two words together that the source had around a mark.
             tight = tight and not (is_wordlike(head) and previous[-1:].isalnum())
+            # A segmenter's words have no space before them, where the user's own tokens have one.
+            tight |= is_unsegmented(previous[-1:]) and is_unsegmented(head[0])
             space = "" if tight or closes or previous in self.opening else " "
             parts += space, head.strip(), *forms[1:]
             previous = forms[-1]
