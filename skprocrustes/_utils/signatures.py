@@ -20,7 +20,7 @@ _BINARY = [
     (
         rb"PK\x03\x04.*?(?:\[Content_Types\]\.xml|xl/workbook|opendocument)|\xd0\xcf\x11\xe0",
         "an Excel workbook or another office document",
-        "Save it as CSV.",
+        "Save it as CSV, or a dictionary or parallel text under a name that ends in .xlsx.",
     ),
     (rb"PK\x03\x04", "a zip archive", _UNPACK),
     (
@@ -36,14 +36,22 @@ _BINARY = [
     (rb"I(?:xF[2I]|xM[p2]|xPq|xSQ|wFl|wPQ|HNf)", "a Faiss index", _EXPORT),
     (rb"RD[XA][23]\n|X\n\0\0\0[\x02\x03]|MATLAB \d", "an R or MATLAB data file", _EXPORT),
     (rb"%PDF-", "a PDF document", "Save its table as CSV."),
-    (rb"\xde\x12\x04\x95|\x95\x04\x12\xde", "a compiled MO catalogue", "Run msgunfmt on it."),
+    (
+        rb"\xde\x12\x04\x95|\x95\x04\x12\xde",
+        "a compiled MO catalogue",
+        "Name it .mo for read_parallel.",
+    ),
     (rb"PAR1", "a Parquet file", _VECTORS),
     (rb"\x93NUMPY", "a NumPy array", _VECTORS),
 ]
 _TEXT = [
     (rb"version https://git-lfs", "a Git LFS pointer", "Fetch the file with `git lfs pull`."),
     (rb"(?i:<!doctype html)[^\t\n]*\n", "a web page", "Download the file itself."),
-    (rb"<\?xml version[^\t\n]*(?:\n|\Z)", "XML", "Of XML, only a memory named .tmx is read."),
+    (
+        rb"<\?xml version[^\t\n]*(?:\n|\Z)",
+        "XML",
+        "Name it for its format: read_parallel takes .tmx and .xlf, and read_dictionary .tbx.",
+    ),
 ]
 _JSON = [(rb"[\[{]\s*[\[{\"\d-]", "JSON", "Load it with the json module, and pass its content.")]
 _CONTROL_BYTE = re.compile(rb"[\x00-\x08\x0e-\x1a]")

@@ -4,15 +4,20 @@ import os
 import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from functools import partial
 from itertools import chain, product
 
 from .._core.entries import plain_words
-from .._utils.streams import open_lines
+from .._utils.languages import OtherLanguageError, check_languages
+from .._utils.streams import format_suffix, open_input, open_lines
 from .._utils.tables.cells import Row
-from .._utils.tables.reader import Header, Table, read_table
+from .._utils.tables.reader import Header, Table, read_table, table_of
 from .._utils.tables.spreadsheets import unshielder
-from .._utils.tables.text_columns import judge_header, pick_columns
+from .._utils.tables.text_columns import judge_header, language_columns, pick_columns
+from .._utils.tables.workbooks import WORKBOOK_SUFFIXES, open_sheet
 from .._utils.validation import as_list, brief, check_option
+from ._tbx import tbx_pairs
 
 # Lists and marks are a file's habit when this many entries have them. Fewer are phrases.
 FEWEST_MARKED, SHARE_MARKED = 2, 0.05
@@ -23,15 +28,17 @@ Pairs = Iterator[tuple[str, str]]
 def read_dictionary(
     path: str | os.PathLike,
     *,
+    languages: Sequence[str] | None = None,
     delimiter: str | None = None,
     header: Header = "auto",
     columns: Sequence[int | str] | None = None,
+    sheet: str | None = None,
     comments: bool | None = None,
     split: bool | None = None,
     encoding: str = "utf-8",
     errors: str = "strict",
 ) -> tuple[list[str], list[list[str]]]:
-    """Read a list of word pairs, one to a line, and group it by source word.
+    """Read a list of word pairs, a workbook or a termbase, and group it by source word.
 
     Every cell is text, so ``null`` and ``nan`` are words. See :ref:`files` for the layouts that
     are understood.
@@ -39,7 +46,11 @@ def read_dictionary(
     Parameters
     ----------
     path : str or path-like
-        The file. A name that ends in ``.gz``, ``.bz2`` or ``.xz`` is decompressed.
+        A ``.tbx`` or ``.xlsx`` file, or else text with a pair to a line. A name that ends in
+        ``.gz``, ``.bz2`` or ``.xz`` is decompressed.
+    languages : (str, str), optional
+        The source and target language, as tags such as ``"fr"`` or ``"pt-BR"``. Needed for a
+        termbase of more than two. In a table they choose among the columns that a header names.
     delimiter : str, optional
         The character between cells; ``" "`` means any run of spaces and tabs. By default it is
         the tab, semicolon, comma or space that the lines have in common.
@@ -49,6 +60,8 @@ def read_dictionary(
     columns : sequence of int or str, optional
         The source words' column, then one or more of translations, by name or by position from
         0. By default, the columns named as source and target, or else the two that hold text.
+    sheet : str, optional
+        The sheet of a workbook that has several.
     comments : bool, optional
         Whether lines that start with ``#`` are comments. By default they are, unless they could
         be pairs, as ``#love`` and its translation could.
@@ -85,13 +98,26 @@ def read_dictionary(
         raise ValueError(f"delimiter must be one character, got {brief(delimiter)}.")
     if columns is not None and len(as_list(columns, "columns")) < 2:
         raise ValueError(f"columns must name a source and a target column, got {brief(columns)}.")
+    languages = None if languages is None else check_languages(languages)
     notes: list[str] = []
-    with open_lines(path, encoding, errors) as lines:
-        table = read_table(lines, delimiter or "\t;, ", header, judge_header, notes, comments)
-        pairs = _pairs(table, columns, notes)
+    judge = partial(judge_header, languages=languages or ())
+    with ExitStack() as files:
+        if format_suffix(path) == ".tbx":
+            stream = files.enter_context(open_input(path))
+            pairs = tbx_pairs(stream, languages, errors, notes)
+        elif format_suffix(path) in WORKBOOK_SUFFIXES:
+            rows = files.enter_context(open_sheet(files.enter_context(open_input(path)), sheet))
+            pairs = _pairs(table_of(rows, header, judge, notes), columns, languages, notes)
+        else:
+            lines = files.enter_context(open_lines(path, encoding, errors))
+            table = read_table(lines, delimiter or "\t;, ", header, judge, notes, comments)
+            pairs = _pairs(table, columns, languages, notes)
         if split:
             pairs = chain.from_iterable(product(plain_words(a), plain_words(b)) for a, b in pairs)
-        words, translations = _group(pairs)
+        try:
+            words, translations = _group(pairs)
+        except OtherLanguageError as error:
+            raise ValueError(error) from None
         if not words:
             raise ValueError(" It ".join(["the file holds no pairs of words.", *notes[-1:]]))
     if split is None:
@@ -101,7 +127,14 @@ def read_dictionary(
     return words, translations
 
 
-def _pairs(table: Table, columns: Sequence[int | str] | None, notes: list[str]) -> Pairs:
+def _pairs(
+    table: Table,
+    columns: Sequence[int | str] | None,
+    languages: Sequence[str] | None,
+    notes: list[str],
+) -> Pairs:
+    if languages and columns is None:
+        columns = language_columns(table.names, languages)
     is_csv, unshield = table.delimiter not in " \t", unshielder(table.first_line, notes)
     n_incomplete = first_incomplete = 0
     for line, cells in pick_columns(table._replace(rows=_refuse_lone_cells(table.rows)), columns):

@@ -3,34 +3,53 @@
 import codecs
 import os
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
 from .._core.dictionaries import PairTable, read_pairs
+from .._utils.languages import check_languages
 from .._utils.streams import format_suffix, open_output
 from .._utils.tables.cells import quote
 from .._utils.tables.reader import MAX_TITLE_ROWS
 from .._utils.tables.spreadsheets import csv_bytes, is_doubtful, shield
 from .._utils.tables.text_columns import judge_header
-from .._utils.validation import as_list, brief, check_same_length
+from .._utils.tables.workbooks import workbook_bytes
+from .._utils.validation import as_list, brief, check_option, check_same_length
+from .._utils.xml_records import FORBIDDEN
+from ._tbx import tbx_bytes
 
 _CELL = re.compile(r"(?! )[^\t\r\n\0]+(?<! )")
+_DIGITS = 6  # significant ones, of a score
+_FOR_PEOPLE = ".csv", ".xlsx", ".tbx"
+# A program that opens one of these would find tab-separated text in its place.
+_OTHER_FORMATS = """
+    .xls .xlsm .xlsb .ods .numbers .doc .docx .odt .rtf .pdf .html .htm .xml .tmx .xlf .xliff
+    .sdlxliff .sdltb .po .pot .mo .ts .json .jsonl .yaml .yml .toml .parquet .feather .arrow .npy
+    .npz .safetensors .h5 .pkl .pickle .db .sqlite .zip .7z .tar .zst
+""".split()  # noqa: SIM905
 
 
 def write_dictionary(
-    path: str | os.PathLike, words: Any, translations: Any = None, confidence: Any = None
+    path: str | os.PathLike,
+    words: Any,
+    translations: Any = None,
+    confidence: Any = None,
+    *,
+    languages: Sequence[str] | None = None,
+    details: bool | None = None,
 ) -> None:
-    """Write word pairs in UTF-8, one to a line, whole or not at all.
+    """Write word pairs in the format that the file's name says, whole or not at all.
 
     Parameters
     ----------
     path : str or path-like
-        A ``.csv`` file is for spreadsheets: it has a header, and an apostrophe keeps a word such
-        as ``=cmd`` or ``007`` text. Any other name gives the words as they are, separated by tabs.
-        A further ``.gz``, ``.bz2`` or ``.xz`` compresses the file.
+        A ``.tbx`` file is a termbase and an ``.xlsx`` file a workbook. A ``.csv`` file has a
+        header, and an apostrophe keeps a word such as ``=cmd`` or ``007`` text. The suffix of
+        another format, such as ``.json``, is an error. Any other name gives the words as they are,
+        separated by tabs. A further ``.gz``, ``.bz2`` or ``.xz`` compresses the file.
     words : sequence or dictionary
         The source words. Without ``translations``, a whole dictionary in any of the forms in
         :ref:`dictionary_forms`, whose column ``confidence`` is written too.
@@ -39,6 +58,11 @@ def write_dictionary(
         for an unknown word, writes no line.
     confidence : sequence, optional
         For each word, a number, or a list with one for each translation. It is a third column.
+    languages : (str, str), optional
+        The source and target language, which a termbase needs.
+    details : bool, optional
+        Whether to write a table's other columns, such as counts and examples, under their own
+        names. By default they are written, except in tab-separated text.
 
     Examples
     --------
@@ -52,26 +76,52 @@ def write_dictionary(
     dog,chien,0.9
     '=cmd,commande,0.25
     """
+    check_option(details, "details", (None, True, False))
+    suffix = check_dictionary_format(path, languages)
     table = read_pairs(words, translations, "words")
     confidence = table.columns.get("confidence") if confidence is None else confidence
-    rows = list(_rows(table, confidence))
-    header = ["source", "target"] + ([] if confidence is None else ["confidence"])
-    content = (_as_csv if format_suffix(path) == ".csv" else _as_tsv)(header, rows)
+    columns = {} if confidence is None else {"confidence": _scores(table, confidence)}
+    if details or (details is None and suffix in _FOR_PEOPLE):
+        others = (item for item in table.columns.items() if item[0] != "confidence")
+        columns |= {str(name): table.per_pair(values) for name, values in others}
+    header, rows = ["source", "target", *columns], list(_rows(table, columns))
+    if suffix == ".tbx":
+        content = tbx_bytes(header, rows, check_languages(languages))
+    else:
+        content = {".csv": _as_csv, ".xlsx": workbook_bytes}.get(suffix, _as_tsv)(header, rows)
     with open_output(path) as stream:
         stream.write(content)
 
 
-def _as_csv(header: list[str], rows: list[list[str]]) -> bytes:
-    rows = [[shield(word), shield(target), *score] for word, target, *score in rows]
+def check_dictionary_format(path: str | os.PathLike, languages: Sequence[str] | None) -> str:
+    """Return the suffix that names the format, if a dictionary can be written so."""
+    suffix = format_suffix(path)
+    if suffix in _OTHER_FORMATS:
+        raise ValueError(
+            f"{path}: a dictionary cannot be written as {suffix}. Choose .tsv, .csv, .xlsx or .tbx."
+        )
+    if suffix == ".tbx" and languages is None:
+        raise ValueError(f"{path}: a termbase needs its languages, as in languages=(fr, en).")
+    return suffix
+
+
+def _as_csv(header: list[str], rows: list[list]) -> bytes:
+    rows = [
+        [shield(cell) if isinstance(cell, str) else _shown(cell) for cell in row] for row in rows
+    ]
     # A quoted header tells the reader that such an apostrophe is a shield.
-    doubtful = any(is_doubtful(cell) for row in rows for cell in row)
-    return codecs.BOM_UTF8 + csv_bytes([header], quote_all=doubtful) + csv_bytes(rows)
+    doubtful = any(is_doubtful(cell) for row in rows for cell in row[:2])
+    names = list(map(shield, header))
+    return codecs.BOM_UTF8 + csv_bytes([names], quote_all=doubtful) + csv_bytes(rows)
 
 
-def _as_tsv(header: list[str], rows: list[list[str]]) -> bytes:
-    # Other tools expect no header, so there is one only where a pair could pass for it,
-    # or the start of a word for a byte-order mark.
-    if any(judge_header(row, []) or row[0][0] == "\ufeff" for row in rows[:MAX_TITLE_ROWS]):
+def _as_tsv(header: list[str], rows: list[list]) -> bytes:
+    rows = [list(map(_shown, row)) for row in rows]
+    # Other tools expect no header, so there is one only above details, or where a pair could pass
+    # for it, or the start of a word for a byte-order mark.
+    if header[2:] not in ([], ["confidence"]) or any(
+        judge_header(row, []) or row[0][0] == "\ufeff" for row in rows[:MAX_TITLE_ROWS]
+    ):
         rows = [header, *rows]
     lines = (
         [quote(word, always=word.lstrip("#")[:1] == " "), *map(quote, others)]  # or a comment
@@ -80,13 +130,31 @@ def _as_tsv(header: list[str], rows: list[list[str]]) -> bytes:
     return "".join("\t".join(cells) + "\n" for cells in lines).encode()
 
 
-def _rows(table: PairTable, confidence: Any) -> Iterator[list[str]]:
-    scores = [None] * len(table.samples) if confidence is None else _scores(table, confidence)
-    pairs = zip(table.per_pair(table.words), table.translations, scores, strict=True)
-    for word, target, score in pairs:
+def _shown(cell: str | float) -> str:
+    return f"{cell:.{_DIGITS}g}" if isinstance(cell, float) else str(cell)
+
+
+def _rows(table: PairTable, columns: dict[str, list]) -> Iterator[list]:
+    """Yield the cells of each pair, as strings and numbers."""
+    makers = [_score_cell if name == "confidence" else detail_cell for name in columns]
+    pairs = zip(table.per_pair(table.words), table.translations, *columns.values(), strict=True)
+    for word, target, *others in pairs:
         if target is not None:
-            last = [] if confidence is None else [_score_cell(score)]
-            yield [_word_cell(word), _word_cell(target), *last]
+            cells = (make(value) for make, value in zip(makers, others, strict=True))
+            yield [_word_cell(word), _word_cell(target), *cells]
+
+
+def detail_cell(value: Any) -> str | float:
+    """Put any value in one cell: {"row": 3, "stroke": 1} becomes "row (3); stroke (1)"."""
+    if isinstance(value, Mapping):
+        value = [f"{key} ({count})" for key, count in value.items()]
+    if isinstance(value, list | tuple):
+        value = "; ".join(map(str, value))
+    if isinstance(value, Integral) and not isinstance(value, bool):
+        return int(value)
+    if isinstance(value, Real) and not isinstance(value, bool):
+        return float(_shown(float(value))) if np.isfinite(float(value)) else ""
+    return "" if value is None else " ".join(FORBIDDEN.sub(" ", str(value)).split())
 
 
 def _scores(table: PairTable, confidence: Any) -> list:
@@ -114,7 +182,7 @@ def _word_cell(word: Any) -> str:
     return str(word)
 
 
-def _score_cell(score: Any) -> str:
+def _score_cell(score: Any) -> float:
     if not (isinstance(score, Real) and np.isfinite(float(score))):
         raise ValueError(f"confidence must hold finite numbers, got {brief(score)}.")
-    return f"{score:.6g}"
+    return float(_shown(float(score)))

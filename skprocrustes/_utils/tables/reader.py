@@ -34,8 +34,8 @@ class Table(NamedTuple):
     names: list[str]  # empty without a header
     head: list[Row]  # the first rows of data, by which the columns can be judged
     rows: Iterator[Row]  # all of them, from the first
-    delimiter: str
-    first_line: str
+    delimiter: str = ""  # none in a workbook
+    first_line: str = ""
 
 
 def read_table(
@@ -60,13 +60,21 @@ def read_table(
     width = 1 + mode([n for text in reversed(texts) if (n := text.count(delimiter))] or [1])
     is_comment = comment_test(texts, delimiter, comments, notes)
     rows = split_rows(chain(first_lines, rest), delimiter, width, is_comment)
+    table = table_of(rows, header, judge, notes, len(first_lines))
+    return table._replace(delimiter=delimiter, first_line="".join(texts[:1]))
+
+
+def table_of(
+    rows: Iterator[Row], header: Header, judge: Callable, notes: list[str], n_head: int = HEAD_LINES
+) -> Table:
+    """Find the titles and the header among rows that are already split into cells."""
     head = []
     for row in rows:
         head.append(row)
-        if row.line > len(first_lines) + 1:
+        if row.line > n_head + 1:
             break
     names, head = _split_header(head, header, judge, notes) if head else ([], [])
-    return Table(names, head, chain(head, rows), delimiter, "".join(texts[:1]))
+    return Table(names, head, chain(head, rows))
 
 
 def take_head(lines: Iterator[Line], most: int = HEAD_LINES) -> list[Line]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from statistics import mode
 
-from ..languages import matching_tags, parse_tag
+from ..languages import OtherLanguageError, is_tag, matching_tags, parse_tag
 from ..validation import brief
 from .cells import Row
 from .column_names import column_meaning, is_language_code, names_a_remark, position
@@ -14,11 +14,15 @@ _SCORE = re.compile(
     r"[-+]?(\d++([.,]\d*+)?|[.,]\d++)(e[-+]?\d++)? ?%?|nan|-?inf|n/a|", re.IGNORECASE
 )
 _FRACTION = re.compile(r"-?\d*+[.,]\d++(e[-+]?\d++)?", re.IGNORECASE)
+_ID = re.compile(r"(?:(?:segment|string|message|unit)[ _-]?)?id|key", re.IGNORECASE)
 _PLAIN_NAME = re.compile(r"\w[\w ]{2,}")
 
 
-def judge_header(cells: list[str], below: list[Row]) -> IsHeader:
+def judge_header(cells: list[str], below: list[Row], languages: Sequence[str] = ()) -> IsHeader:
     """A header names two different things, which no translation pair does."""
+    tags = list(filter(is_tag, cells))
+    if languages and len(tags) > 1 and all(matching_tags(tags, wanted) for wanted in languages):
+        return IsHeader.YES
     meanings = {cell: meaning for cell in cells if (meaning := column_meaning(cell))}
     if len(set(meanings.values())) > 1:
         # Language codes may be words: English "it" is German "es".
@@ -34,20 +38,31 @@ def judge_header(cells: list[str], below: list[Row]) -> IsHeader:
     return IsHeader.IF_FIRST if names_a_score else IsHeader.NO
 
 
-def language_columns(names: list[str], languages: Sequence[str]) -> list[int]:
-    """Return the columns that a header names for a source and a target language."""
+def language_columns(names: list[str], languages: Sequence[str]) -> list[int] | None:
+    """Return the columns that a header names for two languages, or None if it names none."""
     meanings = [column_meaning(name) or "" for name in names]
+    meanings = [
+        meaning or name * any(matching_tags([name], wanted) for wanted in languages)
+        for name, meaning in zip(names, meanings, strict=True)
+    ]
+    if not set(meanings[has_ids(names) :]) - {"", "source", "target"}:
+        return None
     found = [matching_tags(meanings, *order) for order in (languages, languages[::-1])]
     found = [
         [tag for tag in tags if parse_tag(tag) == parse_tag(wanted)] or tags
         for tags, wanted in zip(found, languages, strict=True)
     ]
     if any(len(tags) != 1 for tags in found):
-        raise ValueError(
+        raise OtherLanguageError(
             f"no header names one column each for {brief(languages[0])} and {brief(languages[1])}. "
             "Leave languages out, and choose by position with columns."
         )
     return [meanings.index(tags[0]) for tags in found]
+
+
+def has_ids(names: list[str]) -> bool:
+    """Whether the first of three or more columns names each row."""
+    return len(names) > 2 and bool(_ID.fullmatch(names[0]))
 
 
 def pick_columns(table: Table, columns: Sequence[int | str] | None) -> Iterator[Row]:
@@ -76,6 +91,10 @@ def pick_columns(table: Table, columns: Sequence[int | str] | None) -> Iterator[
 def _find_columns(names: list[str], rows: list[Row]) -> tuple[list[int], int]:
     """Return the chosen columns, and how many columns the header accounts for."""
     meanings = [column_meaning(name) for name in names]
+    if "source" in names:  # then "word" or "lemma" is another column
+        meanings = [
+            m if m != "source" or n == m else None for n, m in zip(names, meanings, strict=True)
+        ]
     if meanings.count("source") == 1 and "target" in meanings:
         targets = [at for at, meaning in enumerate(meanings) if meaning == "target"]
         return [meanings.index("source"), *targets], len(names)

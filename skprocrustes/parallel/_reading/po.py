@@ -3,17 +3,18 @@
 import codecs
 import gettext
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
 from functools import lru_cache
+from pathlib import Path
 
-from ..._utils.languages import parse_tag
+from ..._utils.languages import is_tag, parse_tag
 from ..._utils.signatures import refuse_other_formats
 from ..._utils.streams import newline_of, numbered_lines, open_input
 from ..._utils.validation import brief
 from .markup import drop_tags
-from .plain import FilePath, Pairs
 from .po_syntax import Entry, parse_entries
+from .segments import FilePath, Reading, Segments
 
 # The counts whose forms translate msgid and msgid_plural. Two would find the dual of Arabic.
 ONE, SEVERAL = 1, 3
@@ -21,25 +22,55 @@ ONE, SEVERAL = 1, 3
 _RAW_BYTE = re.compile("[\udc80-\udcff]")
 
 
-def po_pairs(
-    path: FilePath, languages: Sequence[str] | None, encoding: str, errors: str, keep_tags: bool
-) -> Pairs:
+def po_segments(path: FilePath, reading: Reading) -> Segments:
     with open_input(path) as stream:
         refuse_other_formats(stream.peek(), ".po")
-        charset = _declared_charset(stream.peek()) or encoding
+        charset = _declared_charset(stream.peek()) or reading.encoding
         # Only the strings must be valid text: msgfmt passes over the bytes of a comment.
         lines = numbered_lines(stream, charset, "surrogateescape", newline_of(stream))
-        header, backwards = "", None
-        for entry in parse_entries(lines):
-            if _is_header(entry):
-                header = entry.strings["msgstr"]
-                continue
-            if backwards is None:
-                backwards = bool(languages and _translated_into_source(header, languages))
-            for pair in _entry_pairs(entry, header):
-                texts = [_decoded(text, entry.line, charset, errors) for text in pair]
-                original, translation = texts if keep_tags else map(drop_tags, texts)
-                yield (translation, original) if backwards else (original, translation)
+        yield from catalogue_segments(path, parse_entries(lines), charset, reading)
+
+
+def catalogue_segments(
+    path: FilePath, entries: Iterable[Entry], charset: str, reading: Reading
+) -> Segments:
+    header, backwards = "", None
+    for entry in entries:
+        if _is_header(entry):
+            header = entry.strings["msgstr"]
+            continue
+        if backwards is None:
+            backwards = reading.is_backwards(_msgid_language(reading), _language(path, header))
+        for pair in _entry_pairs(entry, header):
+            texts = [_decoded(text, entry.line, charset, reading.errors) for text in pair]
+            original, translation = texts if reading.keep_tags else map(drop_tags, texts)
+            source, target = (translation, original) if backwards else (original, translation)
+            yield entry.line, source, target
+
+
+def refuse_by_folder(path: FilePath, reading: Reading) -> None:
+    """Spare the work of opening a catalogue whose folder is that of another language."""
+    if tag := _folder_language(path):
+        reading.is_backwards(_msgid_language(reading), tag)
+
+
+def _folder_language(path: FilePath) -> str:
+    folder = Path(path).absolute().parent
+    return folder.parent.name * (folder.name == "LC_MESSAGES" and is_tag(folder.parent.name))
+
+
+def _language(path: FilePath, header: str) -> str:
+    """gettext itself goes by the folder, as in fr/LC_MESSAGES, and headers are often stale."""
+    stem = Path(path).name.partition(".")[0]
+    tags = [_folder_language(path), _field(header, "Language")]
+    tags.append(stem * (len(parse_tag(stem).language) == 2))  # fr.po, but not git.po
+    return next(filter(is_tag, tags), "")
+
+
+def _msgid_language(reading: Reading) -> str:
+    """It is English by custom, which keeps a folder's en_GB catalogues from passing for others."""
+    wanted = [parse_tag(tag).language for tag in reading.languages or ()]
+    return "en" if reading.is_in_folder and "en" in wanted else ""
 
 
 def _is_header(entry: Entry) -> bool:
@@ -53,9 +84,16 @@ def _field(header: str, name: str) -> str:
 
 def _declared_charset(head: bytes) -> str | None:
     """Return None for a template's CHARSET, and after a byte-order mark, which overrules it."""
-    with suppress(ValueError, LookupError, StopIteration):
+    with suppress(ValueError, StopIteration):
         entry = next(parse_entries(enumerate(re.split("\r?\n|\r", head.decode("latin-1")), 1)))
-        if _is_header(entry) and (found := re.search(r"charset=(\S+)", entry.strings["msgstr"])):
+        if _is_header(entry):
+            return charset_in(entry.strings["msgstr"])
+    return None
+
+
+def charset_in(header: str) -> str | None:
+    with suppress(ValueError, LookupError):
+        if found := re.search(r"charset=(\S+)", header):
             name = found[1].rstrip(";")
             "".encode(name)
             return "utf-8" if codecs.lookup(name).name == "ascii" else name
@@ -93,16 +131,3 @@ def _decoded(text: str, line: int, charset: str, errors: str) -> str:
             f"the entry on line {line} is not {charset} text. Correct the charset in the header, "
             "or pass the encoding if it has none, or errors='replace'."
         ) from None
-
-
-def _translated_into_source(header: str, languages: Sequence[str]) -> bool:
-    tag = _field(header, "Language")
-    matches = [parse_tag(tag).language == parse_tag(wanted).language for wanted in languages]
-    if all(matches):
-        matches = [parse_tag(tag) == parse_tag(wanted) for wanted in languages]
-    if matches[0] == matches[1]:
-        raise ValueError(
-            f"the header gives the language {brief(tag)}, which must be one of "
-            f"{brief(languages)}. Leave languages out to read from msgid to msgstr."
-        )
-    return matches[0]

@@ -1,49 +1,60 @@
 """Read parallel text from files."""
 
+import os
 import re
-import unicodedata
 import warnings
-from collections.abc import Sequence
-from functools import partial
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple
 
-from ..._core.tokens import MAX_TOKEN_SIZE
-from ..._utils.streams import format_suffix
+import numpy as np
+
+from ..._core.tokens import MAX_TOKEN_SIZE, compose
 from ..._utils.tables.reader import Header
 from ..._utils.validation import as_list, brief, check_integer, check_option
 from .accelerators import drop_accelerators
-from .plain import FilePath, Pairs, aligned_pairs, table_pairs
-from .po import po_pairs
-from .tmx import tmx_pairs
+from .files import name_of, read_files
+from .segments import FilePath, Reading
 
-_compose = partial(unicodedata.normalize, "NFC")
 _CONTROLS = re.compile(r"[\0-\x1f\x7f-\x9f]")
 _COLOUR_CODE = re.compile(r"\x1b\[[\d;]*+m")
+_ID_FIELDS = [("file", object), ("id", object)]
+
+
+class ParallelText(NamedTuple):
+    sources: list[str]
+    targets: list[str]
+    ids: np.ndarray
+    counts: dict[str, int]
+    notes: list[str]  # on how the files were read
+    skipped: list[str]  # a note on the counts, if any pair was lost
 
 
 def read_parallel(
-    path: FilePath,
+    path: FilePath | Sequence[FilePath],
     target_path: FilePath | None = None,
     *,
     languages: Sequence[str] | None = None,
     columns: Sequence[int | str] | None = None,
     header: Header = "auto",
+    sheet: str | None = None,
     encoding: str = "utf-8",
     errors: str = "strict",
     accelerators: str = "&_~",
     keep_tags: bool = False,
     max_length: int = 100,
+    return_ids: bool = False,
     return_counts: bool = False,
 ) -> tuple[Any, ...]:
-    """Read sentence pairs from two aligned files, a table, a TMX file or a gettext catalogue.
+    """Read sentence pairs from translation memories, catalogues, tables or two aligned files.
 
     A pair that is repeated is kept once. Pairs with an empty or over-long side are skipped, with a
     warning that counts them. See :ref:`parallel_input`.
 
     Parameters
     ----------
-    path : str or path-like
-        A ``.tmx``, ``.po`` or ``.csv`` file, tab-separated text or, with ``target_path``, one
+    path : str, path-like or a list of them
+        Files, and folders to search. A file is ``.tmx``, ``.xlf``, ``.po``, ``.mo``, ``.xlsx``,
+        ``.csv``, text with a tab or ``|||`` between the sides or, with ``target_path``, one
         sentence to a line. Any may be compressed as ``.gz``, ``.bz2`` or ``.xz``.
     target_path : str or path-like, optional
         The translations of ``path``, line for line.
@@ -51,21 +62,25 @@ def read_parallel(
         The source and target language, as tags such as ``"fr"`` or ``"pt-BR"``. Needed for a TMX
         file unless it has two languages and its header says which is the source. A catalogue is
         read from ``msgid`` to ``msgstr`` unless its own language is the source. In a table they
-        choose among the columns that a header names.
+        choose among the columns that a header names, and in a folder among the files.
     columns : pair of int or str, optional
         The source and target columns of a table, by name or by position from 0.
     header : bool or "auto", default="auto"
         Whether a table's first row names the columns.
+    sheet : str, optional
+        The sheet of a workbook that has several.
     encoding : str, default="utf-8"
-        The encoding of plain text, and of a catalogue that declares none. TMX declares its own.
+        The encoding of plain text, and of a catalogue that declares none. XML declares its own.
     errors : str, default="strict"
         What to do with undecodable bytes, as for :func:`open`.
     accelerators : str, default="&_~"
         Which marks of a menu's shortcut letter to drop; ``""`` keeps them all.
     keep_tags : bool, default=False
-        Keep tags such as ``<b>`` and ``<a0>`` in the text of a TMX file or a catalogue.
+        Keep tags such as ``<b>`` and ``<a0>`` in the text of TMX, XLIFF or a catalogue.
     max_length : int, default=100
         The most words that a side may have, and a hundredth of the most characters.
+    return_ids : bool, default=False
+        Return where each pair is. Repeated pairs are then kept.
     return_counts : bool, default=False
         Return the counts of what was left out, in place of the warning.
 
@@ -73,6 +88,9 @@ def read_parallel(
     -------
     sources, targets : list of str
         The pairs in file order, in Unicode's composed form and with single spaces.
+    ids : structured ndarray
+        Only with ``return_ids``: each pair's ``file``, and its ``id`` as text. That is the id that
+        the file gives it, or else its line, or in TMX and MO its number.
     counts : dict
         Only with ``return_counts``: how many pairs were ``"empty"`` (untranslated and fuzzy
         entries too), ``"too_long"`` and ``"repeated"``.
@@ -87,40 +105,43 @@ def read_parallel(
     ...     read_parallel(path)
     (['Ouvrir %s'], ['Open %s'])
     """
+    options = Reading(languages, columns, header, sheet, encoding, errors, keep_tags)
+    text = read_text(path, target_path, options, accelerators, max_length, return_ids)
+    for note in text.notes + text.skipped * (not return_counts):
+        warnings.warn(note, stacklevel=2)
+    return text.sources, text.targets, *[text.ids] * return_ids, *[text.counts] * return_counts
+
+
+def read_text(
+    path: Any,
+    target_path: FilePath | None,
+    reading: Reading,
+    accelerators: str = "&_~",
+    max_length: int = 100,
+    keep_ids: bool = False,
+) -> ParallelText:
+    """Do the work of `read_parallel`. `reading.found` then has the languages of the files."""
     check_integer(max_length, "max_length", 1)
-    check_option(header, "header", ("auto", True, False))
+    check_option(reading.header, "header", ("auto", True, False))
     if not isinstance(accelerators, str) or set(accelerators) - set("&_~"):
         raise ValueError(
             f"accelerators must be made of '&', '_' and '~', got {brief(accelerators)}."
         )
-    languages = _two_different(languages, "languages", str)
-    columns = _two_different(columns, "columns", int, str)
+    reading.languages = _two_different(reading.languages, "languages", str)
+    reading.columns = _two_different(reading.columns, "columns", int, str)
+    path = path if isinstance(path, str | os.PathLike) else as_list(path, "path")
 
-    notes: list[str] = []
-    suffix = format_suffix(path)
-    if target_path is not None:
-        if suffix in (".tmx", ".po"):
-            raise ValueError(f"{path} holds both languages: choose them with languages=(a, b).")
-        pairs = aligned_pairs(path, target_path, encoding, errors)
-    elif suffix == ".tmx":
-        pairs = tmx_pairs(path, languages, errors, keep_tags, notes)
-    elif suffix in (".po", ".pot"):
-        pairs = po_pairs(path, languages, encoding, errors, keep_tags)
-    else:
-        pairs = table_pairs(path, languages, columns, header, encoding, errors, notes)
-    sources, targets, counts = _clean(pairs, accelerators, max_length)
-
+    segments = read_files(path, target_path, reading)
+    sources, targets, ids, counts = _clean(segments, accelerators, max_length, keep_ids)
     skipped = (
         f"{counts['empty']} empty or untranslated and {counts['too_long']} longer than "
         f"max_length={max_length} words"
     )
     if not sources:
-        raise ValueError(f"{path}: found no usable sentence pair ({skipped}).")
-    if (counts["empty"] or counts["too_long"]) and not return_counts:
-        notes.append(f"kept {len(sources)} sentence pairs; skipped {skipped}.")
-    for note in notes:
-        warnings.warn(f"{path}: {note}", stacklevel=2)
-    return (sources, targets, counts) if return_counts else (sources, targets)
+        raise ValueError(f"{name_of(path)}: found no usable sentence pair ({skipped}).")
+    note = f"{name_of(path)}: kept {len(sources)} sentence pairs; skipped {skipped}."
+    notes = [note] * bool(counts["empty"] or counts["too_long"])
+    return ParallelText(sources, targets, np.array(ids, _ID_FIELDS), counts, reading.notes, notes)
 
 
 def _two_different(value: Any, name: str, *kinds: type) -> list | None:
@@ -135,14 +156,15 @@ def _two_different(value: Any, name: str, *kinds: type) -> list | None:
 
 
 def _clean(
-    pairs: Pairs, accelerators: str, max_length: int
-) -> tuple[list[str], list[str], dict[str, int]]:
+    segments: Iterable[tuple], accelerators: str, max_length: int, keep_ids: bool
+) -> tuple[list[str], list[str], list[tuple[str, str]], dict[str, int]]:
     sources: list[str] = []
     targets: list[str] = []
+    ids = []
     first_target: dict[str, str] = {}  # most sources have one target, which spares a tuple each
     other_pairs = set()
     counts = {"empty": 0, "too_long": 0, "repeated": 0}
-    for source, target in pairs:
+    for file, name, source, target in segments:
         source, target = _tidy(source), _tidy(target)
         width = max(len(source), len(target))
         if not (source and target):
@@ -150,10 +172,11 @@ def _clean(
         elif width > 2 * max_length and _too_long(source, target, max_length):
             counts["too_long"] += 1
         else:
-            # Only now, since composing a long run of accents takes quadratic time.
-            source, target = _compose(source), _compose(target)
+            source, target = compose(source), compose(target)
             source, target = pair = drop_accelerators(source, target, accelerators)
-            if source not in first_target:
+            if keep_ids:
+                ids.append((file, str(name)))
+            elif source not in first_target:
                 first_target[source] = target
             elif first_target[source] == target or pair in other_pairs:
                 counts["repeated"] += 1
@@ -162,7 +185,7 @@ def _clean(
                 other_pairs.add(pair)
             sources.append(source)
             targets.append(target)
-    return sources, targets, counts
+    return sources, targets, ids, counts
 
 
 def _too_long(source: str, target: str, max_length: int) -> bool:
