@@ -3,10 +3,12 @@
 from .._core.tokens import tokenize
 from ._reading.read import read_parallel
 from ._terms.dictionaries import merge_dictionaries
+from ._terms.extractor import TermExtractor
 from ._terms.learner import WordAssociationLearner
 from ._transfer.translator import TransferTranslator
 
 __all__ = [
+    "TermExtractor",
     "TransferTranslator",
     "WordAssociationLearner",
     "merge_dictionaries",

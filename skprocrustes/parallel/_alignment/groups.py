@@ -7,6 +7,13 @@ from ..._utils.compiling import jit
 _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)  # of Fibonacci hashing
 
 
+@jit(inline="always")
+def mix(key: np.uint64, value: int) -> np.uint64:
+    """Add one more number to a hash."""
+    key = (key + np.uint64(value + 1)) * _MULTIPLIER
+    return key ^ (key >> np.uint64(29))
+
+
 @jit
 def span_keys(values: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np.ndarray:
     """A 64-bit hash of each ``values[start : start + length]``, taken for its identity."""
@@ -14,8 +21,7 @@ def span_keys(values: np.ndarray, starts: np.ndarray, lengths: np.ndarray) -> np
     for span in range(len(starts)):
         key = np.uint64(0)
         for at in range(starts[span], starts[span] + lengths[span]):
-            key = (key + np.uint64(values[at] + 1)) * _MULTIPLIER
-            key ^= key >> np.uint64(29)
+            key = mix(key, values[at])
         keys[span] = key
     return keys
 
