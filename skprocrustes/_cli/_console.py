@@ -16,7 +16,7 @@ from .._utils.tables.cells import quote
 # The library's advice names parameters, as in `columns=(0, 1)`. These have a flag.
 _PARAMETER = re.compile(
     r"""\b(encoding|errors|header|columns|delimiter|phrase_separator|max_words|max_length|seed
-    |languages|device|comments
+    |languages|device|comments|sheet|analyzer|parser
     |word_column|vector_columns|vector_header|in_place)=('[^']*'|"[^"]*"|\([^)]*\)|\w+)""",
     re.VERBOSE,
 )
@@ -61,6 +61,7 @@ def with_flags(message: str) -> str:
         name, value = match.groups()
         if value.startswith("("):
             value = value[1:-1].replace(" ", "")
+        name = "languages" if name == "analyzer" else name
         if name == "in_place":
             return "--in-place"
         value = {"True": "yes", "False": "no"}.get(value, value)

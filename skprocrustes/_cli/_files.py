@@ -12,6 +12,7 @@ from typing import Any
 from .._core.spaces import EmbeddingSpace
 from .._persistence import load_model
 from .._utils.atomic import all_or_none, atomic_write
+from .._utils.tables.writer import as_cell
 from ..induction import BootstrapDictionaryInducer
 from ..io import read_dictionary, read_embeddings, write_dictionary
 from ._console import print_json, print_report, print_row, progress, show_warning
@@ -61,6 +62,8 @@ def read_word_list(arguments: Namespace, path: Path) -> WordList:
     try:
         return read_dictionary(
             path,
+            languages=arguments.languages,
+            sheet=arguments.sheet,
             delimiter=arguments.delimiter,
             header=arguments.header,
             columns=arguments.columns,
@@ -105,7 +108,7 @@ def read_model(arguments: Namespace, *other_kinds: str) -> Any:
 def deliver_pairs(arguments: Namespace, columns: dict[str, Any]) -> None:
     """Write source words, target words and perhaps scores to --output, or else print them."""
     if arguments.output:
-        write_dictionary(arguments.output, *columns.values())
+        write_dictionary(arguments.output, *columns.values(), languages=arguments.languages)
     print_pairs(arguments, columns)
 
 
@@ -119,4 +122,4 @@ def print_pairs(arguments: Namespace, columns: dict[str, Any]) -> None:
         if arguments.json:
             print_json(dict(zip(columns, row, strict=True)))
         else:
-            print_row(row)
+            print_row(as_cell(cell) if isinstance(cell, dict | list) else cell for cell in row)

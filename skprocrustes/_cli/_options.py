@@ -4,12 +4,22 @@ import codecs
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
+from ..io import dictionary_format
+
 _HEADERS: dict[str, bool | str] = {"auto": "auto", "yes": True, "no": False}
 _HEADERS |= {"true": True, "false": False}
 
 
 def path(text: str) -> Path:
     return Path(text).expanduser()
+
+
+def dictionary_path(text: str) -> Path:
+    try:
+        dictionary_format(text)
+    except ValueError as error:
+        raise ArgumentTypeError(str(error).rstrip(".")) from None
+    return path(text)
 
 
 def count(text: str) -> int:
@@ -38,13 +48,13 @@ def _errors(text: str) -> str:
     return text
 
 
-def _header(text: str) -> bool | str:
+def header(text: str) -> bool | str:
     if text.lower() not in _HEADERS:
         raise ArgumentTypeError(f"must be auto, yes or no, got {text!r}")
     return _HEADERS[text.lower()]
 
 
-def _columns(text: str) -> list[int | str]:
+def columns(text: str) -> list[int | str]:
     return [int(name) if name.isdecimal() else name for name in names(text)]
 
 
@@ -66,8 +76,10 @@ def add_reading_options(
     add("--encoding", type=encoding, default="utf-8", help="of text input (default: utf-8)")
     add("--errors", type=_errors, default="strict", help="for bad bytes: strict, replace, ignore")
     if tables:
-        add("--header", type=_header, default="auto", help="does a row name the columns? yes, no")
-        add("--columns", type=_columns, metavar="A,B", help="a table's columns, counted from 0")
+        add("--header", type=header, default="auto", help="does a row name the columns? yes, no")
+        add("--columns", type=columns, metavar="A,B", help="a table's columns, counted from 0")
+        add("--sheet", metavar="NAME", help="in a workbook that has several")
+        add("--languages", type=names, metavar="A,B", help="the source and target, such as fr,en")
     if words:
         add(
             "--delimiter",
@@ -77,8 +89,8 @@ def add_reading_options(
         add("--comments", type=_yes_or_no, help="does # start a dictionary's comments? yes, no")
     if vectors:
         add("--word-column", type=_word_column, metavar="A", help="in a table of vectors, or no")
-        add("--vector-columns", type=_columns, metavar="A,B", help="in a table of vectors")
-        add("--vector-header", type=_header, default="auto", help="as --header, for vectors")
+        add("--vector-columns", type=columns, metavar="A,B", help="in a table of vectors")
+        add("--vector-header", type=header, default="auto", help="as --header, for vectors")
         add("--in-place", action="store_true", help="map .npy files without copying them")
 
 
@@ -101,11 +113,15 @@ def add_scoring_options(parser: ArgumentParser) -> None:
     )
 
 
-def add_dictionary_output(parser: ArgumentParser) -> None:
+def add_dictionary_output(parser: ArgumentParser, languages: bool = True) -> None:
     parser.add_argument(
         "-o",
         "--output",
-        type=path,
+        type=dictionary_path,
         metavar="FILE",
-        help="tab-separated, or .csv for spreadsheets (default: standard output)",
+        help=".tbx, .xlsx, .csv, or else tab-separated (default: standard output)",
     )
+    if languages:
+        parser.add_argument(
+            "--languages", type=names, metavar="A,B", help="for .tbx, such as en,fr"
+        )

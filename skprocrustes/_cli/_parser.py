@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from .. import __version__, demo
-from . import _align, _associate, _evaluate, _export, _induce, _translate
+from . import _align, _associate, _check, _evaluate, _export, _induce, _terms, _translate
 from ._console import use_utf8
 
 COMMANDS = {
@@ -16,6 +16,8 @@ COMMANDS = {
     "induce": _induce,
     "export": _export,
     "associate": _associate,
+    "terms": _terms,
+    "check": _check,
 }
 
 
@@ -39,9 +41,9 @@ class _CommandParser(_Parser):
             self._is_mixing = False
 
 
-def _run(command: Callable[[Namespace], None], arguments: Namespace) -> None:
+def _run(command: Callable[[Namespace], int | None], arguments: Namespace) -> int | None:
     use_utf8()
-    command(arguments)
+    return command(arguments)
 
 
 def make_parser() -> ArgumentParser:

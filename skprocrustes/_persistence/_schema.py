@@ -75,6 +75,11 @@ SCHEMAS = {
     "Support": _schema(
         "skprocrustes", "space dictionary name target_dictionary weight joint_epochs"
     ),
+    "TermExtractor": _schema(
+        "skprocrustes.parallel",
+        "languages parser dictionary min_count max_terms max_words max_length",
+        "terms_ n_skipped_",
+    ),
     "TransferTranslator": _schema(
         "skprocrustes.parallel",
         "dictionary titles analyzer min_count max_pattern_length max_length",

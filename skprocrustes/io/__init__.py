@@ -2,7 +2,12 @@
 
 from ._read_dictionary import read_dictionary
 from ._read_embeddings import read_embeddings
-from ._write_dictionary import check_dictionary_format, detail_cell, write_dictionary
+from ._write_dictionary import (
+    DETAILED_FORMATS,
+    check_dictionary_format,
+    dictionary_format,
+    write_dictionary,
+)
 from ._write_embeddings import write_embeddings
 
 __all__ = ["read_dictionary", "read_embeddings", "write_dictionary", "write_embeddings"]

@@ -1,9 +1,8 @@
 """Write a bilingual word list."""
 
-import codecs
 import os
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from numbers import Integral, Real
 from typing import Any
 
@@ -14,16 +13,13 @@ from .._utils.languages import check_languages
 from .._utils.streams import format_suffix, open_output
 from .._utils.tables.cells import quote
 from .._utils.tables.reader import MAX_TITLE_ROWS
-from .._utils.tables.spreadsheets import csv_bytes, is_doubtful, shield
 from .._utils.tables.text_columns import judge_header
-from .._utils.tables.workbooks import workbook_bytes
+from .._utils.tables.writer import Cell, as_cell, shown, table_bytes
 from .._utils.validation import as_list, brief, check_option, check_same_length
-from .._utils.xml_records import FORBIDDEN
 from ._tbx import tbx_bytes
 
 _CELL = re.compile(r"(?! )[^\t\r\n\0]+(?<! )")
-_DIGITS = 6  # significant ones, of a score
-_FOR_PEOPLE = ".csv", ".xlsx", ".tbx"
+DETAILED_FORMATS = ".csv", ".xlsx", ".tbx"  # those for people, which get every column
 # A program that opens one of these would find tab-separated text in its place.
 _OTHER_FORMATS = """
     .xls .xlsm .xlsb .ods .numbers .doc .docx .odt .rtf .pdf .html .htm .xml .tmx .xlf .xliff
@@ -81,48 +77,46 @@ def write_dictionary(
     table = read_pairs(words, translations, "words")
     confidence = table.columns.get("confidence") if confidence is None else confidence
     columns = {} if confidence is None else {"confidence": _scores(table, confidence)}
-    if details or (details is None and suffix in _FOR_PEOPLE):
+    if details or (details is None and suffix in DETAILED_FORMATS):
         others = (item for item in table.columns.items() if item[0] != "confidence")
         columns |= {str(name): table.per_pair(values) for name, values in others}
     header, rows = ["source", "target", *columns], list(_rows(table, columns))
     if suffix == ".tbx":
         content = tbx_bytes(header, rows, check_languages(languages))
+    elif suffix in DETAILED_FORMATS:
+        content = table_bytes(suffix, header, rows)
     else:
-        content = {".csv": _as_csv, ".xlsx": workbook_bytes}.get(suffix, _as_tsv)(header, rows)
+        content = _as_tsv(header, rows)
     with open_output(path) as stream:
         stream.write(content)
 
 
-def check_dictionary_format(path: str | os.PathLike, languages: Sequence[str] | None) -> str:
+def dictionary_format(path: str | os.PathLike) -> str:
     """Return the suffix that names the format, if a dictionary can be written so."""
     suffix = format_suffix(path)
     if suffix in _OTHER_FORMATS:
         raise ValueError(
             f"{path}: a dictionary cannot be written as {suffix}. Choose .tsv, .csv, .xlsx or .tbx."
         )
-    if suffix == ".tbx" and languages is None:
-        raise ValueError(f"{path}: a termbase needs its languages, as in languages=(fr, en).")
     return suffix
 
 
-def _as_csv(header: list[str], rows: list[list]) -> bytes:
-    rows = [
-        [shield(cell) if isinstance(cell, str) else _shown(cell) for cell in row] for row in rows
-    ]
-    # A quoted header tells the reader that such an apostrophe is a shield.
-    doubtful = any(is_doubtful(cell) for row in rows for cell in row[:2])
-    names = list(map(shield, header))
-    return codecs.BOM_UTF8 + csv_bytes([names], quote_all=doubtful) + csv_bytes(rows)
+def check_dictionary_format(path: str | os.PathLike, languages: Sequence[str] | None) -> str:
+    """Do the same, and see that there is all that the format needs."""
+    suffix = dictionary_format(path)
+    if suffix == ".tbx" and languages is None:
+        raise ValueError(f"{path}: a termbase needs its languages, as in languages=('fr', 'en').")
+    return suffix
 
 
 def _as_tsv(header: list[str], rows: list[list]) -> bytes:
-    rows = [list(map(_shown, row)) for row in rows]
+    rows = [list(map(shown, row)) for row in rows]
     # Other tools expect no header, so there is one only above details, or where a pair could pass
     # for it, or the start of a word for a byte-order mark.
-    if header[2:] not in ([], ["confidence"]) or any(
-        judge_header(row, []) or row[0][0] == "\ufeff" for row in rows[:MAX_TITLE_ROWS]
-    ):
+    if header[2:] not in ([], ["confidence"]):
         rows = [header, *rows]
+    elif any(judge_header(row, []) or row[0][0] == "\ufeff" for row in rows[:MAX_TITLE_ROWS]):
+        rows = [["source", "target", "score"][: len(header)], *rows]
     lines = (
         [quote(word, always=word.lstrip("#")[:1] == " "), *map(quote, others)]  # or a comment
         for word, *others in rows
@@ -130,31 +124,14 @@ def _as_tsv(header: list[str], rows: list[list]) -> bytes:
     return "".join("\t".join(cells) + "\n" for cells in lines).encode()
 
 
-def _shown(cell: str | float) -> str:
-    return f"{cell:.{_DIGITS}g}" if isinstance(cell, float) else str(cell)
-
-
 def _rows(table: PairTable, columns: dict[str, list]) -> Iterator[list]:
     """Yield the cells of each pair, as strings and numbers."""
-    makers = [_score_cell if name == "confidence" else detail_cell for name in columns]
+    makers = [_score_cell if name == "confidence" else as_cell for name in columns]
     pairs = zip(table.per_pair(table.words), table.translations, *columns.values(), strict=True)
     for word, target, *others in pairs:
         if target is not None:
             cells = (make(value) for make, value in zip(makers, others, strict=True))
             yield [_word_cell(word), _word_cell(target), *cells]
-
-
-def detail_cell(value: Any) -> str | float:
-    """Put any value in one cell: {"row": 3, "stroke": 1} becomes "row (3); stroke (1)"."""
-    if isinstance(value, Mapping):
-        value = [f"{key} ({count})" for key, count in value.items()]
-    if isinstance(value, list | tuple):
-        value = "; ".join(map(str, value))
-    if isinstance(value, Integral) and not isinstance(value, bool):
-        return int(value)
-    if isinstance(value, Real) and not isinstance(value, bool):
-        return float(_shown(float(value))) if np.isfinite(float(value)) else ""
-    return "" if value is None else " ".join(FORBIDDEN.sub(" ", str(value)).split())
 
 
 def _scores(table: PairTable, confidence: Any) -> list:
@@ -182,7 +159,7 @@ def _word_cell(word: Any) -> str:
     return str(word)
 
 
-def _score_cell(score: Any) -> float:
+def _score_cell(score: Any) -> Cell:
     if not (isinstance(score, Real) and np.isfinite(float(score))):
         raise ValueError(f"confidence must hold finite numbers, got {brief(score)}.")
-    return float(_shown(float(score)))
+    return as_cell(float(score))

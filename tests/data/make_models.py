@@ -23,7 +23,7 @@ import skprocrustes as skp
 from skprocrustes._persistence._migrations import current_format
 from skprocrustes.datasets import make_aligned_spaces
 from skprocrustes.induction import SpellingSeedFinder
-from skprocrustes.parallel import TransferTranslator, WordAssociationLearner
+from skprocrustes.parallel import TermExtractor, TransferTranslator, WordAssociationLearner
 from skprocrustes.retrieval import CSLS, Cosine, InvertedSoftmax
 from skprocrustes.search import ClusterSearch, ExactSearch, NNDescentSearch
 from skprocrustes.text import EmbeddingVectorizer
@@ -139,6 +139,10 @@ def fit_models():
         "nndescent": (NNDescentSearch(n_neighbors=7), [("get_params", [])]),  # slow to compile
         "em": (WordAssociationLearner().fit(FRENCH, ENGLISH), associating),
         "moore": (WordAssociationLearner("moore").fit(FRENCH, ENGLISH), associating),
+        "extractor": (
+            TermExtractor(("fr", "en")).fit(FRENCH, ENGLISH),
+            [("predict", [[*TERMS, "chien"]])],
+        ),
         "translator": (
             TransferTranslator(TERMS | VERBS).fit(FRENCH, ENGLISH),
             [("predict", [["Fermer le serveur (journal)."]])],

@@ -3,7 +3,7 @@ import re
 
 import pytest
 
-from skprocrustes.parallel import TransferTranslator, WordAssociationLearner
+from skprocrustes.parallel import TermExtractor, TransferTranslator, WordAssociationLearner
 
 pytestmark = pytest.mark.filterwarnings("error")
 
@@ -60,6 +60,10 @@ def test_sides_that_are_unrelated(text, at):
 @pytest.mark.parametrize("dictionary", [None, {"s1": "t1"}])
 def test_the_translator_warns_once(text, dictionary):
     assert warning_of(TransferTranslator(dictionary), text[0], shifted(text[1], 0, -1))[0] <= 2
+
+
+def test_the_extractor_warns(text):
+    assert warning_of(TermExtractor(("fr", "en")), text[0], shifted(text[1], 0, -1))[0] <= 2
 
 
 def test_sound_text_draws_no_warning(text, corpus):

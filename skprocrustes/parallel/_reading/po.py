@@ -14,7 +14,7 @@ from ..._utils.streams import newline_of, numbered_lines, open_input
 from ..._utils.validation import brief
 from .markup import drop_tags
 from .po_syntax import Entry, parse_entries
-from .segments import FilePath, Reading, Segments
+from .segments import MSGID_LANGUAGE, FilePath, Reading, Segments
 
 # The counts whose forms translate msgid and msgid_plural. Two would find the dual of Arabic.
 ONE, SEVERAL = 1, 3
@@ -68,9 +68,9 @@ def _language(path: FilePath, header: str) -> str:
 
 
 def _msgid_language(reading: Reading) -> str:
-    """It is English by custom, which keeps a folder's en_GB catalogues from passing for others."""
+    """Taking it for English keeps a folder's en_GB catalogues from passing for others."""
     wanted = [parse_tag(tag).language for tag in reading.languages or ()]
-    return "en" if reading.is_in_folder and "en" in wanted else ""
+    return MSGID_LANGUAGE if reading.is_in_folder and MSGID_LANGUAGE in wanted else ""
 
 
 def _is_header(entry: Entry) -> bool:

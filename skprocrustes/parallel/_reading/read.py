@@ -25,6 +25,7 @@ class ParallelText(NamedTuple):
     targets: list[str]
     ids: np.ndarray
     counts: dict[str, int]
+    languages: tuple[str, str] | None
     notes: list[str]  # on how the files were read
     skipped: list[str]  # a note on the counts, if any pair was lost
 
@@ -120,7 +121,7 @@ def read_text(
     max_length: int = 100,
     keep_ids: bool = False,
 ) -> ParallelText:
-    """Do the work of `read_parallel`. `reading.found` then has the languages of the files."""
+    """Do the work of `read_parallel`."""
     check_integer(max_length, "max_length", 1)
     check_option(reading.header, "header", ("auto", True, False))
     if not isinstance(accelerators, str) or set(accelerators) - set("&_~"):
@@ -141,7 +142,15 @@ def read_text(
         raise ValueError(f"{name_of(path)}: found no usable sentence pair ({skipped}).")
     note = f"{name_of(path)}: kept {len(sources)} sentence pairs; skipped {skipped}."
     notes = [note] * bool(counts["empty"] or counts["too_long"])
-    return ParallelText(sources, targets, np.array(ids, _ID_FIELDS), counts, reading.notes, notes)
+    return ParallelText(
+        sources,
+        targets,
+        np.array(ids, _ID_FIELDS),
+        counts,
+        reading.language_pair(),
+        reading.notes,
+        notes,
+    )
 
 
 def _two_different(value: Any, name: str, *kinds: type) -> list | None:

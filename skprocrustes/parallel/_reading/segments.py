@@ -11,6 +11,7 @@ from ..._utils.validation import brief
 FilePath = str | os.PathLike
 # An id, the source and the target, as they are in the file. An untranslated side is empty.
 Segments = Iterator[tuple[str | int, str, str]]
+MSGID_LANGUAGE = "en"  # by gettext's custom
 
 
 @dataclass
@@ -23,7 +24,7 @@ class Reading:
     sheet: str | None
     encoding: str
     errors: str
-    keep_tags: bool
+    keep_tags: bool = False
     is_in_folder: bool = False
     notes: list[str] = field(default_factory=list)  # for the user
     # The source's and the target's tag, as they were read. An empty one is not declared.
@@ -34,6 +35,13 @@ class Reading:
         backwards = self._direction(source, target) if self.languages else False
         self.found.append((target, source) if backwards else (source, target))
         return backwards
+
+    def language_pair(self) -> tuple[str, str] | None:
+        """The languages that were asked for, or else those that the files declare."""
+        if self.languages:
+            return self.languages[0], self.languages[1]
+        source, target = (next((pair[at] for pair in self.found if pair[at]), "") for at in (0, 1))
+        return (source or MSGID_LANGUAGE, target) if target else None
 
     def _direction(self, *declared: str) -> bool:
         wanted = list(self.languages or ())

@@ -4,7 +4,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from ..._core.tokens import fold, is_capital
+from ..._core.spelling import transliterate
+from ..._core.tokens import fold
 from .language import Language
 from .lemmatized import CONTENT, PREPOSITION
 
@@ -35,17 +36,16 @@ class Usage(NamedTuple):
 
 def cite(usages: list[Usage], languages: list[Language]) -> tuple[list[str], int]:
     """Return the term and its translation in dictionary form, and a sentence pair with both."""
-    chosen = usages
-    for side, language in enumerate(languages):  # in turn, so that the two agree in number
-        chosen = _least_inflected(chosen, side, language)
-    usual = max(chosen, key=lambda usage: usage.size)
-    is_plural = all(map(_is_only_head_inflected, usual.spellings, languages))
+    chosen = _least_inflected(usages, 0, languages[0])  # in turn, so that the two agree in number
+    is_plural = any(all(map(_is_only_head_inflected, one.spellings, languages)) for one in chosen)
+    usual = max(_least_inflected(chosen, 1, languages[1]), key=lambda usage: usage.size)
     terms = []
     for side, (spelling, language) in enumerate(zip(usual.spellings, languages, strict=True)):
         alike = [usage for usage in usages if usage.spellings[side].folded == spelling.folded]
         forms = _usual_case(alike, side, language)
         # On one side alone, a plural may be the term itself: "Daten" is "data", and "Datum" is not.
-        if is_plural and (head := _head(spelling, language)) is not None:
+        if is_plural and _is_only_head_inflected(spelling, language):
+            head = _head(spelling, language) or 0
             forms[head] = _uninflected(forms[head], language)
         terms.append("".join(forms).strip())
     return terms, usual.example
@@ -73,7 +73,8 @@ def _least_inflected(usages: list[Usage], side: int, language: Language) -> list
         lambda usage: usage.spellings[side].folded,
         lambda usage: usage.size + (_OPENING_WEIGHT - 1) * usage.n_opening,
     )
-    least = min(_MIN_SHARE * weights.total(), max(weights.values()))
+    # With many cases, as in Russian, the nominative may well be rare.
+    least = min(_MIN_SHARE * weights.total(), max(weights.values())) if language.grammar.head else 0
     common = [text for text, weight in weights.most_common() if weight >= least]
     best = min(common, key=lambda text: _inflection(spellings[text], language))
     return [usage for usage in usages if usage.spellings[side].folded == best]
@@ -94,17 +95,22 @@ def _inflection(spelling: Spelling, language: Language) -> int:
 
 
 def _is_only_head_inflected(spelling: Spelling, language: Language) -> bool:
-    """Whether the head can go to its lemma, with no adjective beside it that would have to agree."""
+    """Whether the head can go to its lemma, with no adjective beside it that must agree."""
     head = _head(spelling, language)
     if head is None or not spelling.is_inflected[head]:
         return False
+    form, is_english = spelling.forms[head], language.code == "en"
+    word, lemma = (transliterate(fold(text)) for text in (form, language.lemma(form)))
     beside = spelling.kinds[max(head - 1, 0) : head] + spelling.kinds[head + 1 : head + 2]
-    return language.code == "en" or CONTENT not in beside
+    # A lemma that does not begin the word may be the verb of a participle.
+    return is_english or (CONTENT not in beside and word.startswith(lemma))
 
 
 def _uninflected(form: str, language: Language) -> str:
     token, lemma = form.strip(), language.lemma(form)
-    return form.replace(token, token[: len(lemma)] if fold(token).startswith(fold(lemma)) else lemma)
+    return form.replace(
+        token, token[: len(lemma)] if fold(token).startswith(fold(lemma)) else lemma
+    )
 
 
 def _usual_case(usages: list[Usage], side: int, language: Language) -> list[str]:
@@ -115,7 +121,7 @@ def _usual_case(usages: list[Usage], side: int, language: Language) -> list[str]
         return first.strip(), *rest
 
     def weight(usage: Usage) -> int:
-        is_lower = not any(map(is_capital, usage.spellings[side].forms))
+        is_lower = not any(form.istitle() for form in usage.spellings[side].forms)
         if language.capitalises_nouns or not is_lower:
             return usage.n_inside[side]
         return _LOWER_CASE_WEIGHT * usage.size

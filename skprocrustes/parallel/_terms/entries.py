@@ -15,8 +15,9 @@ from .language import Language
 from .lemmatized import CONTENT, Lemmatized
 from .phrases import Spans
 
-_EXAMPLE_LENGTH = 12  # tokens: enough to show a term in use, and quick to read
+EXAMPLE_LENGTH = 12  # tokens: enough to show a term in use, and quick to read
 _SHORTEST_VARIANT = 5  # letters, for one that differs to mean a variant: "colour", but not "cat"
+_SHORTEST_STEM, _LONGEST_ENDING = 4, 3  # letters, for one word to be a form of another
 _MIN_ALTERNATIVE = 0.02  # share of a term's translations; rarer ones are mostly wrong links
 _MOST_ALTERNATIVES = 5
 FIELDS = [
@@ -52,7 +53,7 @@ def list_usages(
     side = texts[0].written
     sentences = side.sentence_of(spans[0].starts)
     lengths = np.diff(side.starts)[sentences]
-    best, groups = group(joint_keys(*keys), -np.abs(lengths - _EXAMPLE_LENGTH))
+    best, groups = group(joint_keys(*keys), -np.abs(lengths - EXAMPLE_LENGTH))
 
     def count(marks: np.ndarray | None = None) -> list[int]:
         return np.bincount(groups, marks).astype(int).tolist()
@@ -62,7 +63,8 @@ def list_usages(
         distinct, which = group(key[best])
         written = _spellings(text, span.take(best[distinct]), ids)
         spellings.append([written[at] for at in which.tolist()])
-        n_inside.append(count(_follows_lower_case(text, span, ids)))
+        is_lower = np.array([form.islower() for form in text.written.forms], bool)
+        n_inside.append(count(text.follows(is_lower[ids])[span.starts]))
     columns = (
         zip(*spellings, strict=True),
         count(),
@@ -71,12 +73,6 @@ def list_usages(
         sentences[best].tolist(),
     )
     return zip(pairs[best].tolist(), map(Usage._make, zip(*columns, strict=True)), strict=True)
-
-
-def _follows_lower_case(text: Lemmatized, spans: Spans, form_ids: np.ndarray) -> np.ndarray:
-    is_lower = np.array([form.islower() for form in text.written.forms], bool)
-    opens = spans.starts == text.written.starts[text.written.sentence_of(spans.starts)]
-    return is_lower[form_ids[spans.starts - 1]] & ~opens
 
 
 def _spellings(text: Lemmatized, spans: Spans, form_ids: np.ndarray) -> list[Spelling]:
@@ -125,7 +121,10 @@ def _merge_translations(entry: list[Translation]) -> list[Translation]:
 def _are_variants(first: str, second: str) -> bool:
     if first == second or is_unsegmented(first):  # there, one character is a word
         return first.rstrip("ー") == second.rstrip("ー")  # Japanese may drop a last long vowel
-    first, second = transliterate(first), transliterate(second)
+    first, second = sorted(map(transliterate, (first, second)), key=len)
+    stem = first.removesuffix("y")  # a form that the lemmatiser lacks: "subquery", "subqueries"
+    if len(stem) >= _SHORTEST_STEM and second.startswith(stem):
+        return len(second) - len(stem) <= _LONGEST_ENDING
     allowed = min(len(first), len(second)) >= _SHORTEST_VARIANT and first[0] == second[0]
     return OSA.distance(first, second, score_cutoff=1) <= allowed
 

@@ -13,6 +13,7 @@ from .._alignment.table import pair_table
 from .language import Language
 
 OTHER, CONTENT, FUNCTION, DETERMINER, PREPOSITION, HYPHEN = range(6)
+HYPHENS = "-", "\u2010", "\u2011"
 _FUNCTION_FREQUENCY = 1e-3  # in general text; about a hundred words of a language reach it
 _NOUN_SHARE = 0.15  # after a determiner, which shows that so frequent a word is a noun: "time"
 _WORD = re.compile(r"(?!\d+$)[^\W_][^_%$/:'’]*")  # no number, identifier, address or clitic
@@ -36,6 +37,18 @@ class Lemmatized:
     def among(self, words: str) -> np.ndarray:
         """Whether each token is one of the words."""
         return _among(self.written, words)
+
+    def follows(self, marks: np.ndarray) -> np.ndarray:
+        """Whether each token comes after a marked one, in its own sentence."""
+        shifted = np.append(False, marks)
+        shifted[self.written.starts] = False
+        return shifted
+
+    def goes_on(self, marks: np.ndarray) -> np.ndarray:
+        """Where a span stops, whether its sentence goes on with a marked token."""
+        padded = np.append(marks, False)
+        padded[self.written.starts] = False
+        return padded
 
 
 def lemmatize(side: Side, language: Language) -> Lemmatized:
@@ -102,7 +115,9 @@ def _kinds(side: Side, lemmas: Side, language: Language) -> np.ndarray:
     # Whatever a hyphen joins is part of a word: "plug-in", "e-mail".
     forms = side.form_ids()
     is_attached = np.array([not form[0].isspace() for form in side.forms], bool)[forms]
-    hyphens = 1 + np.flatnonzero((_among(side, "- ‐ ‑") & is_attached)[1:-1] & is_attached[2:])
+    hyphens = 1 + np.flatnonzero(
+        (_among(side, " ".join(HYPHENS)) & is_attached)[1:-1] & is_attached[2:]
+    )
     hyphens = hyphens[is_word[side.ids[hyphens - 1]] & is_word[side.ids[hyphens + 1]]]
     kinds[hyphens - 1] = kinds[hyphens + 1] = CONTENT
     kinds[hyphens] = HYPHEN

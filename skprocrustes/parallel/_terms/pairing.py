@@ -132,7 +132,10 @@ def _list_consistent(source: tuple, target: tuple, rows: np.ndarray) -> int:
             if forward[i] != NO_LINK and source_kinds[i] == target_kinds[j0 + forward[i]] == CONTENT
         ]
         for j in range(j0, j1):
-            if backward[j] != NO_LINK and target_kinds[j] == source_kinds[i0 + backward[j]] == CONTENT:
+            if (
+                backward[j] != NO_LINK
+                and target_kinds[j] == source_kinds[i0 + backward[j]] == CONTENT
+            ):
                 linked.append((i0 + backward[j], j))
         t_start = t_stop
         while t_stop < len(target_spans) and target_spans[t_stop] < j1:
@@ -145,7 +148,11 @@ def _list_consistent(source: tuple, target: tuple, rows: np.ndarray) -> int:
                     low, high = min(low, j), max(high, j)
             for t in range(t_start, t_stop if high >= 0 else 0):
                 first, last = target_spans[t], target_spans[t] + target_lengths[t] - 1
-                if first <= low and high <= last and _stays_within(linked, start, stop, first, last):
+                if (
+                    first <= low
+                    and high <= last
+                    and _stays_within(linked, start, stop, first, last)
+                ):
                     if rows.shape[1]:
                         rows[0, size], rows[1, size] = s, t
                     size += 1

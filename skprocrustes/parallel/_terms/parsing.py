@@ -14,7 +14,7 @@ from .._alignment.corpus import Side
 from .phrases import Spans
 
 _UNUSED = ["ner"]
-_IN_A_TERM = {"NOUN", "PROPN", "ADJ", "ADP", "DET", "PART", "PUNCT", "SYM", "X", "NUM"}
+_IN_A_TERM = {"NOUN", "PROPN", "ADP", "DET", "PART", "PUNCT", "SYM", "X", "NUM"}
 
 
 def load_parsers(parser: Any, languages: tuple[str, str] | None = None) -> list[Any]:
@@ -51,15 +51,20 @@ def _load(model: Any) -> Any:
         ) from None
 
 
-def are_noun_phrases(pipeline: Any, side: Side, spans: Spans) -> np.ndarray:
-    """Parse the sentences of some spans, each once, and judge the spans."""
-    verdicts = np.zeros(len(spans.starts), bool)
+def judge_phrases(pipeline: Any, side: Side, spans: Spans) -> np.ndarray:
+    """Return two rows: whether each span is a noun phrase, and whether it has an adjective."""
+    verdicts = np.zeros((2, len(spans.starts)), bool)
     for row, span in _parsed_spans(pipeline, side, spans):
-        verdicts[row] = span is not None and _is_noun_phrase(span)
+        if span is not None:
+            verdicts[:, row] = (
+                _is_noun_phrase(span),
+                len(span) > 1 and any(map(_is_adjective, span)),
+            )
     return verdicts
 
 
 def _parsed_spans(pipeline: Any, side: Side, spans: Spans) -> Iterator[tuple[int, Any]]:
+    """Parse the sentences of some spans, each once, and yield each span's row and tokens."""
     rows_by_sentence: dict[int, list[int]] = {}
     for row, sentence in enumerate(side.sentence_of(spans.starts).tolist()):
         rows_by_sentence.setdefault(sentence, []).append(row)
@@ -87,4 +92,8 @@ def _is_noun_phrase(span: Any) -> bool:
         roots = [token for token in span if token.pos_ in ("NOUN", "PROPN")][:1]
     if len(roots) != 1 or roots[0].pos_ not in ("NOUN", "PROPN"):
         return False
-    return all(token.pos_ in _IN_A_TERM or "VerbForm=Part" in token.morph for token in span)
+    return all(token.pos_ in _IN_A_TERM or _is_adjective(token) for token in span)
+
+
+def _is_adjective(token: Any) -> bool:
+    return token.pos_ == "ADJ" or "VerbForm=Part" in token.morph

@@ -1,43 +1,65 @@
 """Score paired phrases by how much they are terms of the domain, and how sure the pairing is.
 
-The constants were chosen on Spanish, Dutch, Russian and Chinese message catalogues.
+The constants were chosen on message catalogues in Spanish, Dutch, Russian and Chinese, and on
+German and Japanese ones of other programs than the benchmark's.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 
 from ..._utils.compiling import jit
-from .lemmatized import CONTENT, DETERMINER, Lemmatized
+from .lemmatized import CONTENT, OTHER, Lemmatized
 from .pairing import Pairs, Phrases
 from .phrases import Spans
 
 _NESTED_SHARE = 0.25  # of a pair's count, from which a longer pair claims its occurrences
+_SHARE_EXPONENTS = (
+    0.5,
+    0.25,
+)  # a target may well translate other terms too, so its share counts less
 _NOUN_SHARE = 0.04  # of its occurrences, at least, a noun phrase is marked as one
+_HEAD_SHARE = 0.25  # of its occurrences after a determiner, at least, a noun ends the phrase
 _NOUN_PRIOR = 0.5  # pseudo-occurrences, so that a rare phrase is not judged by too few
-_RAREST = 1e-7  # the general frequency of a word that is not listed
 _PHRASE_SHARE = 0.01  # of its rarest word's general frequency, a phrase is taken to have
+_SMOOTHING = 2e-7  # added to a general frequency, so that what is rare here too does not stand out
 _KEYNESS = 1.5, 300  # times as frequent as in general text: less and more change nothing
-_COHESION = 0.1  # of its modifier's occurrences, at least, a fixed phrase accounts for
+_EVERYDAY = 5e-5  # the general frequency of words such as "current" and "following", at least
+_FIXED_SHARES = 0.1, 0.35  # of its modifier's uses a fixed phrase has; more for an everyday word
+_PHRASE_BONUS = 1.12  # for each side of several words, which are seldom everyday language
 _UNTRANSLATED = 0.5  # factor for a term that is copied, as names and commands are
 
 
-def score_pairs(texts: list[Lemmatized], phrases: list[Phrases], found: Pairs) -> tuple:
-    """Return each pair's score, and apart from it how much the two look like noun phrases."""
+class Scores(NamedTuple):
+    """A value for each pair."""
+
+    termhood: np.ndarray
+    fixedness: np.ndarray  # from 0 to 1, how much a word of each is bound to its phrase
+
+
+def score_pairs(texts: list[Lemmatized], phrases: list[Phrases], found: Pairs) -> Scores:
     rows = found.sources, found.targets
     spans = [own.spans.take(row) for own, row in zip(phrases, rows, strict=True)]
     scores = np.log1p(_independent_counts(spans[0], found))
-    nouns, keyness = np.ones(len(scores)), []
-    for text, own, row, span, exponent in zip(texts, phrases, rows, spans, (0.5, 0.25), strict=True):
-        n_term = own.counts[own.terms[row[found.first]]]
-        scores *= (found.counts / n_term) ** exponent
-        nouns *= _noun_evidence(text, span, found)
-        words = _content_words(text, span.take(found.first))
-        scores *= _cohesion(text, own, words, n_term)
+    fixedness, keyness = np.ones(len(scores)), []
+    for side, text in enumerate(texts):
+        own = phrases[side]
+        counts = own.counts[own.terms[rows[side][found.first]]]
+        scores *= (found.counts / counts) ** _SHARE_EXPONENTS[side]
+        if (is_marked := _is_marked_noun(text, spans[side])) is not None:
+            scores *= _enough(np.bincount(found.pairs, is_marked), _NOUN_SHARE * found.counts)
+        words = _content_words(text, spans[side].take(found.first))
+        general = _general_frequencies(text)
+        bound = _boundness(text, words, counts, general)
+        scores *= np.sqrt(np.maximum(_nounness(text)[words], bound).min(axis=1))
+        fixedness *= np.sqrt(np.where(words >= 0, bound, 0).max(axis=1))
+        scores[(words >= 0).sum(axis=1) > 1] *= _PHRASE_BONUS
         if text.language.frequencies:
-            keyness.append(_keyness(text, words, n_term))
+            keyness.append(_keyness(words, counts / len(text.kinds), general))
     if keyness:
         scores *= np.mean(keyness, axis=0)
     scores[_is_copied(texts, [span.take(found.first) for span in spans])] *= _UNTRANSLATED
-    return scores, nouns
+    return Scores(scores, fixedness)
 
 
 def _independent_counts(spans: Spans, found: Pairs) -> np.ndarray:
@@ -48,7 +70,7 @@ def _independent_counts(spans: Spans, found: Pairs) -> np.ndarray:
 
 @jit
 def _is_nested(starts: np.ndarray, lengths: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """The spans are in order of start, and then of length."""
+    """The spans are in order of their starts."""
     nested = np.zeros(len(starts), np.bool_)
     for outer in range(len(starts)):
         inner, stop = outer, starts[outer] + lengths[outer]
@@ -62,59 +84,68 @@ def _is_nested(starts: np.ndarray, lengths: np.ndarray, counts: np.ndarray) -> n
     return nested
 
 
-def _noun_evidence(text: Lemmatized, spans: Spans, found: Pairs) -> np.ndarray | float:
-    if (is_marked := _is_marked_noun(text, spans)) is None:
-        return 1.0
-    n_marked = np.bincount(found.pairs, is_marked, len(found.counts))
-    return np.minimum((n_marked + _NOUN_PRIOR) / (_NOUN_SHARE * found.counts + _NOUN_PRIOR), 1)
+def _enough(seen: np.ndarray, needed: np.ndarray) -> np.ndarray:
+    return np.minimum((seen + _NOUN_PRIOR) / (needed + _NOUN_PRIOR), 1)
 
 
 def _is_marked_noun(text: Lemmatized, spans: Spans) -> np.ndarray | None:
     """Whether each span has a determiner or a particle on one side, and ends on the other."""
-    grammar = text.language.grammar
-    opens = np.zeros(len(text.kinds) + 1, bool)
-    opens[text.lemmas.starts] = True
-    before, after = spans.starts - 1, spans.starts + spans.lengths
-    has_before, has_after = ~opens[spans.starts], ~opens[after]
-    after = np.minimum(after, len(text.kinds) - 1)
+    grammar, starts, stops = text.language.grammar, spans.starts, spans.starts + spans.lengths
+    is_content = text.kinds == CONTENT
     if grammar.determiners:
-        goes_on = has_after & (text.kinds[after] == CONTENT)
-        return has_before & text.among(grammar.determiners)[before] & ~goes_on
+        return (
+            text.follows(text.among(grammar.determiners))[starts] & ~text.goes_on(is_content)[stops]
+        )
     if grammar.particles:
-        goes_on = has_before & (text.kinds[before] == CONTENT)
-        return has_after & text.among(grammar.particles)[after] & ~goes_on
+        return (
+            text.goes_on(text.among(grammar.particles))[stops] & ~text.follows(is_content)[starts]
+        )
     return None
+
+
+def _nounness(text: Lemmatized) -> np.ndarray:
+    """From 0 to 1, how much each lemma is used as a noun. A last item stands for no word."""
+    ids, size = text.lemmas.ids, len(text.lemmas.words) + 1
+    tokens = np.flatnonzero(text.kinds == CONTENT).astype(np.int32)
+    is_marked = _is_marked_noun(text, Spans(tokens, np.ones(len(tokens), np.uint8)))
+    if is_marked is None:
+        return np.ones(size)
+    determined = text.follows(text.among(text.language.grammar.determiners))[tokens]
+    n_all, n_determined, n_marked = (
+        np.bincount(ids[tokens[marks]], minlength=size) for marks in (..., determined, is_marked)
+    )
+    return _enough(n_marked, np.maximum(_NOUN_SHARE * n_all, _HEAD_SHARE * n_determined))
 
 
 def _content_words(text: Lemmatized, spans: Spans) -> np.ndarray:
     """A row for each span: the lemmas of its content words, with -1 in the other places."""
     width = int(spans.lengths.max(initial=1))
-    is_content = spans.window(text.kinds, width, DETERMINER) == CONTENT
+    is_content = spans.window(text.kinds, width, OTHER) == CONTENT
     return np.where(is_content, spans.window(text.lemmas.ids, width, -1), -1)
 
 
-def _keyness(text: Lemmatized, words: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """The logarithm of how much more frequent a phrase is here than in general text."""
+def _general_frequencies(text: Lemmatized) -> np.ndarray:
+    """Each lemma's share of general text, in the forms that it has here; then 1, for no word."""
     side, lemma_of = text.written, np.zeros(len(text.written.words), np.int32)
     lemma_of[side.ids] = text.lemmas.ids
     by_word = list(map(text.language.frequency, side.words))
-    general = np.append(np.bincount(lemma_of, by_word, len(text.lemmas.words)) + _RAREST, 1)
+    return np.append(np.bincount(lemma_of, by_word, len(text.lemmas.words)), 1)
+
+
+def _boundness(
+    text: Lemmatized, words: np.ndarray, counts: np.ndarray, general: np.ndarray
+) -> np.ndarray:
+    """Tell "primary key" from "current key", whose modifier goes with anything."""
+    shares = np.where(general < _EVERYDAY, *_FIXED_SHARES)
+    needed = (shares * np.append(text.lemmas.token_counts(), 1)).astype(np.float32)
+    return np.minimum(counts[:, None].astype(np.float32) / needed[words], 1)
+
+
+def _keyness(words: np.ndarray, frequencies: np.ndarray, general: np.ndarray) -> np.ndarray:
+    """The logarithm of how much more frequent a phrase is here than in general text."""
     expected = general[words].min(axis=1)
     expected[(words >= 0).sum(axis=1) > 1] *= _PHRASE_SHARE
-    return np.log(np.clip(counts / len(side.ids) / expected, *_KEYNESS))
-
-
-def _cohesion(text: Lemmatized, own: Phrases, words: np.ndarray, counts: np.ndarray) -> np.ndarray:
-    """Tell "primary key" from "selected key": its modifier is a noun, or goes with little else."""
-    n_word = text.lemmas.token_counts()
-    singles = own.spans.take(own.spans.lengths == 1)
-    is_marked = _is_marked_noun(text, singles)
-    if is_marked is None or text.language.grammar.head is None:
-        return np.ones(len(words))
-    n_marked = np.bincount(text.lemmas.ids[singles.starts], is_marked, len(n_word))
-    noun = np.minimum((n_marked + _NOUN_PRIOR) / (_NOUN_SHARE * n_word + _NOUN_PRIOR), 1)
-    bound = np.minimum(counts[:, None] / n_word[words] / _COHESION, 1)
-    return np.where(words >= 0, np.maximum(noun[words], bound), 1).min(axis=1) ** 0.5
+    return np.log(np.clip(frequencies / (expected + _SMOOTHING), *_KEYNESS))
 
 
 def _is_copied(texts: list[Lemmatized], spans: list[Spans]) -> np.ndarray:
