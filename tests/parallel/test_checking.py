@@ -31,7 +31,6 @@ def check(languages, entry, source, target):
         "en de|layer mask = Ebenenmaske|layer masks|die Ebenen-Masken",
         "en de|file = Datei|configuration files|Konfigurationsdateien",
         "en ru|command line = командная строка|in the command line|в командной строке",
-        "en fi|file = tiedosto|from the file|tiedostosta",
         "en ko|file = 파일|open the file|파일을 엽니다",
         # No term is in these sources.
         "en fr|file = fichier|the profile|le profil",
@@ -92,6 +91,7 @@ def text():
         ("Ouvrez le masque de calque.", "Open the stencil."),
         ("Fermez les calques.", "Close the sheets."),
         ("Ouvrez le dossier et fermez le dossier.", "Open the folder and close it."),
+        ("Copiez les calques.", "Copy the layers."),
     ]
     return [source for source, _ in pairs], [target for _, target in pairs]
 

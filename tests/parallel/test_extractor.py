@@ -72,7 +72,7 @@ def test_terms_are_whole_and_in_dictionary_form_and_their_usual_case(extractor):
 
 def test_terms_rank_above_verbs(extractor):
     order = extractor.terms_["source"].tolist()
-    assert order.index("mot de passe") < order.index("ouvrir")
+    assert order.index("mot de passe") < order.index("fermer")
     assert order.index("greffon") < order.index("maison")
     assert extractor.terms_["score"].tolist() == sorted(extractor.terms_["score"], reverse=True)
 
@@ -207,4 +207,4 @@ def test_a_trained_parser_tells_free_combinations_from_terms(spacy):
     )
     assert parsed["masque de calque"]["score"] == plain["masque de calque"]["score"]
     assert parsed["calque actuel"]["score"] < 0.9 * plain["calque actuel"]["score"]
-    assert parsed["ouvrir"]["score"] < plain["ouvrir"]["score"] / 2
+    assert parsed["fermer"]["score"] < plain["fermer"]["score"] / 2

@@ -39,6 +39,7 @@ def cite(usages: list[Usage], languages: list[Language]) -> tuple[list[str], int
     chosen = _least_inflected(usages, 0, languages[0])  # in turn, so that the two agree in number
     is_plural = any(all(map(_is_only_head_inflected, one.spellings, languages)) for one in chosen)
     usual = max(_least_inflected(chosen, 1, languages[1]), key=lambda usage: usage.size)
+    is_verb = _is_finite_verb(usual, languages)
     terms = []
     for side, (spelling, language) in enumerate(zip(usual.spellings, languages, strict=True)):
         alike = [usage for usage in usages if usage.spellings[side].folded == spelling.folded]
@@ -47,6 +48,8 @@ def cite(usages: list[Usage], languages: list[Language]) -> tuple[list[str], int
         if is_plural and _is_only_head_inflected(spelling, language):
             head = _head(spelling, language) or 0
             forms[head] = _uninflected(forms[head], language)
+        elif is_verb:
+            forms[0] = language.lemma(forms[0])
         terms.append("".join(forms).strip())
     return terms, usual.example
 
@@ -104,6 +107,22 @@ def _is_only_head_inflected(spelling: Spelling, language: Language) -> bool:
     beside = spelling.kinds[max(head - 1, 0) : head] + spelling.kinds[head + 1 : head + 2]
     # A lemma that does not begin the word may be the verb of a participle.
     return is_english or (CONTENT not in beside and word.startswith(lemma))
+
+
+def _is_finite_verb(usage: Usage, languages: list[Language]) -> bool:
+    """Whether two words open their sentences, one as a lemma and one as no plural: "Ouvrez"."""
+    spellings = usage.spellings
+    if 2 * usage.n_opening <= usage.size or any(len(one.forms) > 1 for one in spellings):
+        return False
+    lemmas = [
+        language.lemma(one.forms[0]) for one, language in zip(spellings, languages, strict=True)
+    ]
+    changed = [
+        lemma.islower() and not one.folded.startswith(lemma)
+        for one, lemma in zip(spellings, lemmas, strict=True)
+        if one.folded != fold(lemma)
+    ]
+    return changed == [True] and any(one.is_inflected[0] for one in spellings)
 
 
 def _uninflected(form: str, language: Language) -> str:

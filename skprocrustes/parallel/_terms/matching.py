@@ -9,6 +9,7 @@ from typing import NamedTuple
 from ..._core.spelling import transliterate
 from ..._core.tokens import fold, is_unsegmented
 from .inflection import Morphology, Word
+from .language import LONGEST_WORD
 from .lemmatized import HYPHENS
 
 _MOST_INSERTED = 2  # tokens inside a translation, as in "input and output file" for "input file"
@@ -21,6 +22,7 @@ class Match(NamedTuple):
     start: int
     stop: int
     terms: tuple[int, ...]  # several if a glossary spells one term in several ways
+    is_compound: bool = False  # the term is only a part of the word
 
 
 class TermFinder:
@@ -42,6 +44,7 @@ class TermFinder:
                 if (key := self._key(words, spell)) and key not in known:
                     self._terms.setdefault(key, []).append(at)
         self._keys = sorted(self._terms)
+        self._compounds: dict[str, list[tuple[int, ...]]] = {}
         self._steps: dict[tuple[str, str], list[str]] = {}
 
     def find(self, forms: Sequence[str]) -> Iterator[Match]:
@@ -60,6 +63,27 @@ class TermFinder:
             if found and found[0] > reach:
                 reach = found[0]
                 yield Match(start, reach, tuple(found[1]))
+
+    def find_in_compounds(self, forms: Sequence[str], covered: set[int]) -> Iterator[Match]:
+        """Yield the other words that begin or end with a term, in a language of compounds."""
+        if self._morphology.language.has_compounds:
+            for at, form in enumerate(forms):
+                if at not in covered:
+                    yield from (Match(at, at + 1, terms, True) for terms in self._parts(form))
+
+    def _parts(self, form: str) -> list[tuple[int, ...]]:
+        if (found := self._compounds.get(form)) is None:
+            word_for, is_compound = self._morphology.word, self._morphology.is_compound
+            word = word_for(form)
+            parts = {
+                part
+                for text in word.lemmas
+                for cut in range(len(text) * (len(text) <= LONGEST_WORD))
+                for part in (text[:cut], text[cut:])
+                if part in self._terms and is_compound(word, word_for(part))
+            }
+            found = self._compounds[form] = sorted({tuple(self._terms[part]) for part in parts})
+        return found
 
     def _extend(self, keys: list[str], form: str) -> list[str]:
         return list(dict.fromkeys(longer for key in keys for longer in self._step(key, form)))

@@ -34,7 +34,7 @@ class Scores(NamedTuple):
     """A value for each pair."""
 
     termhood: np.ndarray
-    fixedness: np.ndarray  # from 0 to 1, how much a word of each is bound to its phrase
+    fixedness: np.ndarray  # from 0 to 1, how much the least noun-like words are bound to the two
 
 
 def score_pairs(texts: list[Lemmatized], phrases: list[Phrases], found: Pairs) -> Scores:
@@ -51,8 +51,10 @@ def score_pairs(texts: list[Lemmatized], phrases: list[Phrases], found: Pairs) -
         words = _content_words(text, spans[side].take(found.first))
         general = _general_frequencies(text)
         bound = _boundness(text, words, counts, general)
-        scores *= np.sqrt(np.maximum(_nounness(text)[words], bound).min(axis=1))
-        fixedness *= np.sqrt(np.where(words >= 0, bound, 0).max(axis=1))
+        nouns = _nounness(text)[words]
+        scores *= np.sqrt(np.maximum(nouns, bound).min(axis=1))
+        modifiers = np.where(words >= 0, nouns - general[words], np.inf).argmin(axis=1)
+        fixedness *= np.sqrt(bound[np.arange(len(words)), modifiers])
         scores[(words >= 0).sum(axis=1) > 1] *= _PHRASE_BONUS
         if text.language.frequencies:
             keyness.append(_keyness(words, counts / len(text.kinds), general))
