@@ -140,15 +140,15 @@ def speed(data, folder, options):
     compare_lexicons(data, folder, {200_000: data / CORPUS}, ["em", *SAMPLERS])
 
 
-def scaling(data, folder, options):
-    """Ten copies of the corpus. Repeats would flatter, so each copy has its own rare words."""
+def write_copies(data, path):
+    """Write one copy of the corpus and then ten, and yield their number each time.
+
+    Repeats would flatter, so each copy has its own rare words.
+    """
     with gzip.open(data / CORPUS, "rt", encoding="utf-8") as file:
         counts = Counter(word for line in file for word in TOKEN.findall(line))
     rare = {word for word, count in counts.items() if count <= 20 and word.isalpha()}
     del counts
-    timed_lexicon("em", first_pairs(data, 500, folder), folder)
-    print(f"{'pairs':>8}{'CPU s':>8}{'MB':>6}")
-    path = folder / "copies.tsv"
     for copies, suffixes in ((1, "a"), (10, "bcdefghij")):
         with open(path, "a", encoding="utf-8") as output:
             for suffix in suffixes:
@@ -158,7 +158,14 @@ def scaling(data, folder, options):
                         parts = re.split(r"(\w+)", line.rstrip("\n"))
                         line = "".join(map(renamed.get, parts, parts))
                         output.write(line.replace("\t", f" #{suffix}\t") + f" #{suffix}\n")
-        _, seconds, megabytes = timed_lexicon("em", path, folder)
+        yield copies
+
+
+def scaling(data, folder, options):
+    timed_lexicon("em", first_pairs(data, 500, folder), folder)
+    print(f"{'pairs':>8}{'CPU s':>8}{'MB':>6}")
+    for copies in write_copies(data, folder / "copies.tsv"):
+        _, seconds, megabytes = timed_lexicon("em", folder / "copies.tsv", folder)
         print(f"{copies * 200_000:8}{seconds:8.1f}{megabytes:6.0f}", flush=True)
 
 
