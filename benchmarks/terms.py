@@ -84,9 +84,13 @@ def poterminology(python, others, english, folder):
     catalogue.save(folder / "memory.po")
     command = [python.with_name("poterminology"), "--progress=none", "memory.po", "-o", "terms.po"]
     subprocess.run(command, cwd=folder, check=True)
-    # Of several translations, each followed by its file in braces, the first is taken.
-    entries = polib.pofile(folder / "terms.po")
-    return [(entry.msgstr.partition(" {memory.po}")[0], entry.msgid) for entry in entries]
+    return [(commonest(entry.msgstr), entry.msgid) for entry in polib.pofile(folder / "terms.po")]
+
+
+def commonest(translations):
+    """poterminology lists several as "a {file, file}; b {file}"."""
+    listed = re.findall(r"(.+?) \{(memory\.po[^}]*)\}(?:; )?", translations)
+    return max(listed, key=lambda item: len(item[1]))[0] if listed else translations
 
 
 def term_lists(language, text, options, folder):
@@ -103,7 +107,7 @@ def term_lists(language, text, options, folder):
         yield "spaCy", lambda: extracted(parser)
     if options.peer:
         theirs = poterminology(options.peer, *text, folder)
-        yield "poterminology", lambda: theirs
+        yield "poterminology", lambda: theirs  # not timed
         yield "  those translated", lambda: [pair for pair in theirs if pair[0]]
 
 
