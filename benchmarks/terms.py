@@ -148,7 +148,9 @@ def check(options, folder):
         keys = {
             (f"{term} = {wanted}", f"{sources[at]} = {targets[at]}") for at, term, wanted, _ in rest
         }
-        labels = labels_of(sorted(keys, key=lambda key: digest(*key))[:N_ALARMS], options)
+        # The German alarms with the lowest digests showed faults that were then mended.
+        sample = sorted(keys, key=lambda key: digest(*key), reverse=language == "de")[:N_ALARMS]
+        labels = labels_of(sample, options)
         print(
             f"{'-'.join(languages)}: {n_holding:,} segments hold a term, {len(planted):,} planted, "
             f"{n_found / len(planted):.1%} found ({n_named / len(planted):.1%} under that term); "

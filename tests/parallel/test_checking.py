@@ -30,6 +30,7 @@ def check(languages, entry, source, target):
         "en de|sheet = Blatt|all sheets|allen Tabellenblättern",
         "en de|layer mask = Ebenenmaske|layer masks|die Ebenen-Masken",
         "en de|file = Datei|configuration files|Konfigurationsdateien",
+        "en de|option = Option|a command line option|eine Kommandozeilenoption",
         "en ru|command line = командная строка|in the command line|в командной строке",
         "en ko|file = 파일|open the file|파일을 엽니다",
         # No term is in these sources.
@@ -70,6 +71,12 @@ def test_a_language_without_spaces():
     assert not check("en ja", "server = サーバー", "the proxy server", "プロキシサーバの設定")
     assert not check("en zh", "file = 文件", "open the file", "打开文件")
     assert check("zh en", "文件夹 = folder", "打开文件夹", "open directory")[0][3] == "directory"
+
+
+def test_one_compound_may_translate_two_terms():
+    english, german = ["brush color", "brush", "color"] * 2, ["Pinselfarbe", "Pinsel", "Farbe"] * 2
+    glossary = {"brush": "Pinsel", "color": "Farbe"}
+    assert len(check_terms(english, german, glossary, languages=("en", "de"))) == 0
 
 
 def test_compounds_in_the_source_are_checked_where_they_follow_the_glossary():

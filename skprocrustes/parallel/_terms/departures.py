@@ -33,7 +33,7 @@ class SegmentChecker:
         self._counterparts, self._sentences = counterparts, sentences
         source, target = (Morphology(t.language, t.written.words) for t in counterparts.texts)
         self._finder = TermFinder([term.source for term in terms], source)
-        self._lemma, self._target = source.language.lemma, target
+        self._lemma, self._word, self._target = source.language.lemma, source.word, target
         self._approved = [[Approved(text, target) for text in term.targets] for term in terms]
 
     def departures(self, min_share: float | None) -> list[tuple[int, int, str]]:
@@ -68,14 +68,13 @@ class SegmentChecker:
         if not matches or not (target := self._forms(1, at)):
             return
         words = list(map(self._target.word, target))
-        in_terms = _covered(matches)
         by_terms: defaultdict[tuple[int, ...], list[Match]] = defaultdict(list)
         for match in matches:
             by_terms[match.terms].append(match)
         for terms, same in by_terms.items():
             options = (option for term in terms for option in self._approved[term])
             places = {place.start: place for option in options for place in option.find(words)}
-            lacking = self._lacking(at, same, list(places.values()), in_terms)
+            lacking = self._lacking(at, same, list(places.values()), source)
             taken = {j for place in places.values() for j in place} if lacking else set()
             for match in same:
                 compound = self._lemma(source[match.start]) if match.is_compound else ""
@@ -88,16 +87,23 @@ class SegmentChecker:
                         yield Verdict(at, terms[0], compound, "".join(target[found]).strip())
 
     def _lacking(
-        self, at: int, matches: list[Match], places: list[range], in_terms: set[int]
+        self, at: int, matches: list[Match], places: list[range], source: list[str]
     ) -> set[Match]:
         """Return the occurrences of a term that have no approved translation of their own.
 
-        The links say which of the terms each place translates. One that they give to no term may
-        be any term's.
+        Where the term's words are in the source more than once, the links say which of them each
+        place translates. One that they give to none of them may be anyone's.
         """
-        if len(matches) == 1 and places and len(in_terms) == matches[0].stop - matches[0].start:
+        if not places:
+            return set(matches)
+        own = _covered(matches)
+        lemmas = frozenset().union(*(self._word(source[i]).lemmas for i in own))
+        alike = {
+            i for i, form in enumerate(source) if not lemmas.isdisjoint(self._word(form).lemmas)
+        }
+        if len(matches) == 1 and alike == own:
             return set()
-        owners = [self._counterparts.owners(at, place) & in_terms for place in places]
+        owners = [self._counterparts.owners(at, place) & alike for place in places]
         owned = set().union(*owners)
         lacking = {one for one in matches if owned.isdisjoint(range(one.start, one.stop))}
         return lacking if len(lacking) > owners.count(set()) else set()

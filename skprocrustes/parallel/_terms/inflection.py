@@ -11,6 +11,7 @@ from .language import LONGEST_WORD, Language
 _LONGEST_ENDING = 3  # letters by which two forms of a word may differ, where a lemma is missing
 _SHORTEST_STEM = 4  # letters that they must share
 _SHORTEST_PART = 3  # letters of a compound's part
+_SEVERAL_PARTS = 7  # letters; no affix is so long, so these are words, listed or not
 _LINKS = "", "s", "es", "n", "en", "e", "er"  # between the parts of Germanic compounds
 _DROPPED = "", "e", "en"  # from a first part: "Farbe" is in "Farbverlauf"
 
@@ -19,6 +20,7 @@ _DROPPED = "", "e", "en"  # from a first part: "Farbe" is in "Farbverlauf"
 class Word:
     text: str  # folded
     lemmas: frozenset[str]  # itself, and all that it may be a form of
+    letters: str  # those, in one string
     is_known: bool  # to the lemmatiser
 
 
@@ -36,25 +38,30 @@ class Morphology:
             # A heading or a glossary may have a German noun in the other case.
             cases = (text, text.title()) if language.capitalises_nouns else (text,)
             lemmas = [language.lemma(case) for case in cases]
-            lemmas += [language.lemma(lemma) for lemma in lemmas]  # "données", "donnée", "donner"
+            lemmas += [
+                language.lemma(lemma) for lemma in lemmas if lemma != text
+            ]  # "donnée": "donner"
             is_known = language.knows(text)
             if language.has_plurals_in_s and not is_known and len(text) > _SHORTEST_PART:
                 lemmas.append(text.removesuffix("s"))
             if language.code == "en" and text.endswith("xes"):
                 lemmas.append(text[:-2] + "is")  # a lemmatiser must choose between axe and axis
-            word = Word(text, frozenset([text, *map(fold, lemmas)]), is_known)
+            folded = frozenset([text, *map(fold, set(lemmas) - {text})])
+            word = Word(text, folded, " ".join(folded), is_known)
             self._words[form] = word
         return word
 
     def holds(self, word: Word, term: Word) -> bool:
         """Whether a word is a form of a term's word, or a compound with it."""
-        if (key := (word, term)) not in self._verdicts:
-            self._verdicts[key] = self._is_form(word, term) or self.is_compound(word, term)
-        return self._verdicts[key]
-
-    def _is_form(self, word: Word, term: Word) -> bool:
         if not word.lemmas.isdisjoint(term.lemmas):
             return True
+        if term.text[:2] not in word.letters:  # which settles nearly every pair at once
+            return False
+        if (key := (word, term)) not in self._verdicts:
+            self._verdicts[key] = self._has_other_ending(word, term) or self.is_compound(word, term)
+        return self._verdicts[key]
+
+    def _has_other_ending(self, word: Word, term: Word) -> bool:
         may_be_unlisted = not word.is_known and word.text.startswith(term.text)
         if term.is_known and not (self.language.is_highly_inflected or may_be_unlisted):
             return False
@@ -91,5 +98,7 @@ class Morphology:
         return any(self._is_word(text.removeprefix(link)) for link in links)
 
     def _is_word(self, text: str) -> bool:
+        if self.language.has_compounds and len(text) >= _SEVERAL_PARTS:
+            return True
         is_long = len(text) >= _SHORTEST_PART
         return is_long and (text in self._vocabulary or self.language.knows(text))
