@@ -37,7 +37,7 @@ class Usage(NamedTuple):
 def cite(usages: list[Usage], languages: list[Language]) -> tuple[list[str], int]:
     """Return the term and its translation in dictionary form, and a sentence pair with both."""
     chosen = _least_inflected(usages, 0, languages[0])  # in turn, so that the two agree in number
-    is_plural = any(all(map(_is_only_head_inflected, one.spellings, languages)) for one in chosen)
+    is_plural = any(all(map(_is_simple_plural, one.spellings, languages)) for one in chosen)
     usual = max(_least_inflected(chosen, 1, languages[1]), key=lambda usage: usage.size)
     is_verb = _is_finite_verb(usual, languages)
     terms = []
@@ -45,7 +45,7 @@ def cite(usages: list[Usage], languages: list[Language]) -> tuple[list[str], int
         alike = [usage for usage in usages if usage.spellings[side].folded == spelling.folded]
         forms = _usual_case(alike, side, language)
         # On one side alone, a plural may be the term itself: "Daten" is "data", and "Datum" is not.
-        if is_plural and _is_only_head_inflected(spelling, language):
+        if is_plural and _is_simple_plural(spelling, language):
             head = _head(spelling, language) or 0
             forms[head] = _uninflected(forms[head], language)
         elif is_verb:
@@ -97,16 +97,18 @@ def _inflection(spelling: Spelling, language: Language) -> int:
     return sum(spelling.is_inflected) if head is None else spelling.is_inflected[head]
 
 
-def _is_only_head_inflected(spelling: Spelling, language: Language) -> bool:
+def _is_simple_plural(spelling: Spelling, language: Language) -> bool:
     """Whether the head can go to its lemma, with no adjective beside it that must agree."""
     head = _head(spelling, language)
     if head is None or not spelling.is_inflected[head]:
         return False
-    form, is_english = spelling.forms[head], language.code == "en"
+    form = spelling.forms[head]
     word, lemma = (transliterate(fold(text)) for text in (form, language.lemma(form)))
+    if language.code == "en":  # whose adjectives do not agree
+        return word.endswith("s")
     beside = spelling.kinds[max(head - 1, 0) : head] + spelling.kinds[head + 1 : head + 2]
     # A lemma that does not begin the word may be the verb of a participle.
-    return is_english or (CONTENT not in beside and word.startswith(lemma))
+    return CONTENT not in beside and word.startswith(lemma)
 
 
 def _is_finite_verb(usage: Usage, languages: list[Language]) -> bool:
