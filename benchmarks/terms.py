@@ -119,13 +119,16 @@ def extract(options, folder):
         print(f"{language}, {len(text[0]):,} pairs")
         for name, make in term_lists(language, text, options, folder):
             start = time.process_time()
-            pairs = make()[:TOP]
-            seconds = time.process_time() - start
+            whole = make()
+            pairs, seconds = whole[:TOP], time.process_time() - start
             labels = labels_of([(a.lower(), b.lower()) for a, b in pairs if a], options)
             labels["untranslated"] = sum(not other for other, _ in pairs)
             several = [sum(of(" " in term for term in pair) for pair in pairs) for of in (all, any)]
             shares = "".join(f"{100 * n / len(pairs):6.1f}" for n in [labels["term"], *several])
             print(f"  {name:27}{shares}{seconds:7.1f}  {dict(+labels)}", flush=True)
+            if language == "fr" and name in ("no parser", "spaCy"):
+                keys = sorted(((a.lower(), b.lower()) for a, b in whole), key=lambda k: digest(*k))
+                print(f"    a sample of all {len(whole):,}: {dict(labels_of(keys[:TOP], options))}")
 
 
 def check(options, folder):

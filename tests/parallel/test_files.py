@@ -100,6 +100,10 @@ def test_lines_with_bars(write):
         ["a || b|||c", '"d"'],
         ["one, two", "three"],
     )
+    assert read_parallel(write("a.txt", "un|||one\ndeux ||| two")) == (
+        ["un", "deux"],
+        ["one", "two"],
+    )
     with pytest.raises(ValueError, match="line 2.* more than two cells"):
         read_parallel(write("a.txt", "a ||| b\nc ||| d ||| e\n"))
     with pytest.raises(ValueError, match="holds both languages"):
@@ -117,7 +121,8 @@ def test_a_workbook(tmp_path):
     rows = [["English", "French", "Notes"], ["Open\nit", "Ouvrez_x000D_le", "verb"], []]
     for row in [*rows, [2024, datetime.datetime(2024, 5, 1)], ["Close", "#N/A"], ["Save"]]:
         book.active.append(row)
-    book.create_sheet("Empty")
+    book.create_sheet("Read me", 0).append(["One column is no table."])
+    book.active = 1
     book.save(path := tmp_path / "a.xlsx")
     *sides, ids, counts = read_parallel(
         path, languages=("fr", "en"), return_ids=True, return_counts=True

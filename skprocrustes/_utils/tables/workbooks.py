@@ -27,7 +27,7 @@ _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")
 
 @contextmanager
 def open_sheet(stream: Any, sheet: str | None) -> Iterator[Iterator[Row]]:
-    """Yield the rows that are not blank, of the named sheet or else of the only one in use."""
+    """Yield the rows that are not blank, of the named sheet or else of the only table."""
     with importing:
         import openpyxl
     if not stream.peek().startswith(b"PK"):
@@ -56,7 +56,8 @@ def _choose_sheet(sheets: list, name: str | None) -> Any:
         chosen = [sheet for sheet in sheets if sheet.title.casefold() == str(name).casefold()]
     else:
         visible = [sheet for sheet in sheets if sheet.sheet_state == "visible"]
-        chosen = [sheet for sheet in visible if next(_rows(sheet), None)] or sheets[:1]
+        tables = (sheet for sheet in visible if any(row.n_filled > 1 for row in _rows(sheet)))
+        chosen = list(tables) or sheets[:1]
     if len(chosen) != 1:
         titles = [sheet.title for sheet in chosen or sheets]
         raise ValueError(

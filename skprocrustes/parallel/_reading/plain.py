@@ -14,7 +14,8 @@ from ..._utils.tables.text_columns import has_ids, judge_header, language_column
 from ..._utils.tables.workbooks import WORKBOOK_SUFFIXES, open_sheet
 from .segments import FilePath, Reading, Segments
 
-_BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")  # between the sides, for fast_align and its kin
+_BARS = "|||"  # between the sides, for fast_align and its kin
+_SPACED_BARS = re.compile(r"(?<!\S)\|\|\|(?!\S)")  # where a line has these, other bars are text
 _FIRST_LINES = 100  # enough to tell whether a file has them
 
 
@@ -91,13 +92,14 @@ def _named_languages(names: list[str]) -> list[tuple[str, str]]:
 
 def _has_bars(head: list[Line]) -> bool:
     filled = [line for _, line in head if line.strip()]
-    n_with_bars = sum(bool(_BARS.search(line)) for line in filled)
+    n_with_bars = sum(_BARS in line for line in filled)
     return 2 * n_with_bars > len(filled) and n_with_bars > sum("\t" in line for line in filled)
 
 
 def _split_at_bars(lines: Iterable[Line]) -> Iterator[Row]:
     for number, line in lines:
-        if any(cells := [cell.strip() for cell in _BARS.split(line)]):
+        parts = _SPACED_BARS.split(line) if _SPACED_BARS.search(line) else line.split(_BARS)
+        if any(cells := [part.strip() for part in parts]):
             yield Row(number, cells)
 
 
