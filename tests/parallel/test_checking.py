@@ -52,6 +52,7 @@ def test_what_is_no_departure(case):
         ("fr en|dossier = folder|les Dossiers|the directories", "directories"),
         ("fr en|dossier {m}; classeur = folder|le classeur|the binder", "binder"),
         ("fr en|nom de fichier = file name|les noms des fichiers|the file labels", "file labels"),
+        ("en fr|directories = répertoires|the directory|le dossier", "dossier"),
         ("fr en|onglet = tab|l'onglet|the table", "table"),
         ("fr en|imprimer = print|imprimer|printer", "printer"),
         ("en fr|filename = nom de fichier|the file-names|les intitulés", "intitulés"),

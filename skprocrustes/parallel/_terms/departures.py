@@ -5,9 +5,10 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from .approved import Approved
 from .counterparts import Counterparts
 from .inflection import Morphology
-from .matching import Approved, Match, TermFinder
+from .matching import Match, TermFinder
 
 _CODE = re.compile(r"^-|[/\\=_<>{}$@]|\w[.(:]\w")  # in an option, a path or an identifier
 _AROUND_CODE = " .,;:!?()[]\"'`‘’“”«»"
