@@ -83,7 +83,8 @@ def poterminology(python, others, english, folder):
         catalogue.append(entry)
     catalogue.save(folder / "memory.po")
     command = [python.with_name("poterminology"), "--progress=none", "memory.po", "-o", "terms.po"]
-    subprocess.run(command, cwd=folder, check=True)
+    # Which of a term's translations it keeps depends on Python's hashes.
+    subprocess.run(command, cwd=folder, env=os.environ | {"PYTHONHASHSEED": "0"}, check=True)
     return [(commonest(entry.msgstr), entry.msgid) for entry in polib.pofile(folder / "terms.po")]
 
 
