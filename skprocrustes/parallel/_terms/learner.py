@@ -12,14 +12,24 @@ from sklearn.utils.validation import check_is_fitted
 from ..._core.tokens import fold, fold_term, splitters
 from ..._utils.validation import check_integer, check_number, check_option
 from .._alignment import em
-from .._alignment.corpus import NO_LINK, Corpus, check_pairs, check_strings, encode, training_corpus
+from .._alignment.corpus import (
+    MAX_LENGTH,
+    NO_LINK,
+    Corpus,
+    Links,
+    check_pairs,
+    check_strings,
+    encode,
+    training_corpus,
+)
 from .._alignment.counting import count_pairs
 from .._alignment.hmm import CERTAIN
 from .._alignment.moore import BestPartnerModel
+from .._alignment.shifts import warn_if_shifted
 from .._alignment.table import pair_table
-from .associations import association_table, link_scores, ratio_scores, tally_links
+from .associations import association_table, count_links, link_scores, ratio_scores
 from .compounds import confirm_compounds, fuse, propose_compounds
-from .dictionaries import entries
+from .dictionaries import plain_entries
 from .titles import title_table, with_best_partners
 
 
@@ -44,12 +54,13 @@ class WordAssociationLearner(TextPairEstimator):
         ``"em"`` trains a hidden Markov model in each direction, makes the two agree, and ranks
         pairs by their expected links. ``"moore"`` is the five steps of Moore (2001):
         log-likelihood ratios, compounds, and rescoring by best partner.
-    analyzer : callable or (callable, callable), default=None
+    analyzer : callable, str or a pair of them, default=None
         Turns a sentence into a list of tokens, such as lemmas; or one for each language. ``None``
-        is :func:`tokenize`. Tokens are matched without regard to case, which only titles use.
+        is :func:`tokenize`, and so is a language code, which adds a word segmenter if the language
+        has no spaces. Tokens are matched without regard to case, which only titles use.
     dictionary : dictionary, default=None
-        Known pairs of single words, which are favoured where they meet. Any of the
-        :ref:`forms <dictionary_forms>`.
+        Known pairs of single words, which are favoured where they co-occur. Any of the
+        :ref:`forms <dictionary_forms>`; an entry may have marks and list several words.
     min_score : float, default=0.02
         The cut-off for ``associations_``. The default keeps nearly every linked pair, since recall
         counts for more than precision in seeding. For a list to read, try 5 with ``"em"`` and 50
@@ -124,14 +135,15 @@ class WordAssociationLearner(TextPairEstimator):
         check_option(self.compounds, "compounds", (True, False))
         check_number(self.min_score, "min_score", 0)
         check_integer(self.max_titles, "max_titles", 0)
-        prior = [(fold(a), fold(b), 1.0) for a, b, _ in entries(self.dictionary, "dictionary")]
+        prior = [(fold(a), fold(b), 1.0) for a, b in plain_entries(self.dictionary, "dictionary")]
         sentences = check_pairs(X, y)
         corpus, self.n_skipped_ = training_corpus(*sentences, self.analyzer, self.max_length)
+        warn_if_shifted(corpus, sentences)
         self.words_ = corpus.source.words, corpus.target.words
 
         known = pair_table(corpus, prior)
         table, partners = count_pairs(corpus, known)
-        proposals = [
+        candidates = [
             propose_compounds(*direction)
             for direction in zip(
                 (corpus, corpus.swapped()), partners, (table, table.T), strict=True
@@ -151,7 +163,7 @@ class WordAssociationLearner(TextPairEstimator):
         self.titles_ = title_table(corpus, for_titles, self.max_titles, sentences)
 
         if self.compounds:
-            compounds = list(map(confirm_compounds, (corpus, corpus.swapped()), links, proposals))
+            compounds = list(map(confirm_compounds, (corpus, corpus.swapped()), links, candidates))
             corpus = Corpus(*map(fuse, corpus, compounds))
         del links, for_titles
         if self.method == "moore":
@@ -160,9 +172,9 @@ class WordAssociationLearner(TextPairEstimator):
                 rescored = BestPartnerModel(count_pairs(corpus, pair_table(corpus, prior))[0])
                 partners = rescored.link(corpus)
             strength = (partners.forward != NO_LINK) * np.uint8(CERTAIN)
-        tally = tally_links(corpus, partners.forward, strength, len(self.words_[0]))
-        scores = (link_scores if self.method == "em" else ratio_scores)(corpus, tally)
-        self.associations_ = association_table(corpus, tally, scores, self.min_score, sentences)
+        linked = count_links(corpus, partners.forward, strength, len(self.words_[0]))
+        scores = (link_scores if self.method == "em" else ratio_scores)(corpus, linked)
+        self.associations_ = association_table(corpus, linked, scores, self.min_score, sentences)
         return self
 
     def predict(self, X: Iterable[str]) -> np.ndarray:
@@ -192,13 +204,21 @@ class WordAssociationLearner(TextPairEstimator):
             translations.append(first.get(fold(term)) or second.get(fold(term)))
         return np.array(translations, object)
 
-    def align(self, source: str | Iterable[str], target: str | Iterable[str]) -> list:
+    def align(
+        self,
+        source: str | Iterable[str],
+        target: str | Iterable[str],
+        *,
+        return_scores: bool = False,
+    ) -> list:
         """Link the words of sentence pairs, seen in training or not.
 
         Parameters
         ----------
         source, target : str or iterable of str
             One sentence and its translation, or many, which is much faster for each.
+        return_scores : bool, default=False
+            Give each link as ``(i, j, probability)``. Only ``method="em"`` has probabilities.
 
         Returns
         -------
@@ -208,22 +228,16 @@ class WordAssociationLearner(TextPairEstimator):
         """
         check_is_fitted(self)
         if isinstance(source, str) and isinstance(target, str):
-            return self.align([source], [target])[0]
+            return self.align([source], [target], return_scores=return_scores)[0]
+        is_em = "jumps" in self.link_model_
+        if return_scores and not is_em:
+            raise ValueError("return_scores needs method='em': 'moore' has no probabilities.")
         sentences = check_pairs(source, target)
         corpus = encode(sentences, splitters(self.analyzer), self.max_length, self.words_)
-        kind = em.TwoWayModel if "jumps" in self.link_model_ else BestPartnerModel
-        model = kind(**self.link_model_)
-        ahead, behind = (
-            [partners[start:stop].tolist() for start, stop in pairwise(side.starts.tolist())]
-            for side, partners in zip(corpus, model.link(corpus), strict=True)
-        )
-        return [
-            sorted(
-                {(i, j) for i, j in enumerate(forward) if j != NO_LINK}
-                | {(i, j) for j, i in enumerate(backward) if i != NO_LINK}
-            )
-            for forward, backward in zip(ahead, behind, strict=True)
-        ]
+        if not is_em:
+            return _list_links(corpus, BestPartnerModel(**self.link_model_).link(corpus))
+        links, strengths = em.TwoWayModel(**self.link_model_).link(corpus)
+        return _list_links(corpus, links, strengths if return_scores else None)
 
     def score(self, X: Iterable[str], y: Iterable[str]) -> float:
         """Measure how well the associations explain held-out sentence pairs.
@@ -250,3 +264,20 @@ class WordAssociationLearner(TextPairEstimator):
             found = (translate[word] for word in sentence if translate[word])
             hits += sum(term in present or set(fold_term(term)) <= present for term in found)
         return hits / max(sum(map(len, words)), 1)
+
+
+def _list_links(corpus: Corpus, links: Links, strengths: em.Strengths | None = None) -> list[list]:
+    """Each sentence pair's links of either direction, in order."""
+    parts = []
+    for at, (side, partners) in enumerate(zip(corpus, links, strict=True)):
+        tokens = np.flatnonzero(partners != NO_LINK)
+        sentences = side.sentence_of(tokens)
+        own, other = tokens - side.starts[sentences], partners[tokens]
+        i, j = (other, own) if at else (own, other)
+        parts.append([sentences, i, j, *([strengths[at][tokens]] if strengths else [])])
+    sentences, i, j, *strength = map(np.concatenate, zip(*parts, strict=True))
+    once = np.unique((sentences * MAX_LENGTH + i) * MAX_LENGTH + j, return_index=True)[1]
+    columns = i, j, *(values / CERTAIN for values in strength)
+    rows = list(zip(*(column[once].tolist() for column in columns), strict=True))
+    bounds = sentences[once].searchsorted(np.arange(len(corpus.source) + 1))
+    return [rows[start:stop] for start, stop in pairwise(bounds.tolist())]

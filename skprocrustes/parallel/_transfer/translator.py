@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from ..._core.tokens import fold_term, splitters
 from ..._utils.validation import check_integer
 from .._alignment.corpus import check_pairs, check_strings, training_corpus
+from .._alignment.shifts import warn_if_shifted
 from .._terms.dictionaries import merge_dictionaries
 from .._terms.learner import TextPairEstimator, WordAssociationLearner
 from .decoder import Decoder, transfer_tables
@@ -18,14 +19,14 @@ from .lexicon import Words, read_lexicon
 from .patterns import learn_patterns
 from .writing import Spacing
 
-_LONGEST_PATTERN = 10
+_LONGEST_PATTERN = 10  # tokens; the memory for a block's patterns grows with the square
 _FIELDS = [("source", object), ("target", object), ("score", np.float64), ("count", np.int64)]
 
 
 class TransferTranslator(TextPairEstimator):
     """Gloss sentences in a domain's own terms, with patterns learned from its translations.
 
-    The dictionary anchors each training pair, and the stretches that the anchors tie together
+    The dictionary anchors each training pair, and the spans that the anchors link
     become patterns. The result is faithful to terminology, and no rival to neural translation.
     See :ref:`transfer`.
 
@@ -38,7 +39,7 @@ class TransferTranslator(TextPairEstimator):
         training text with :class:`WordAssociationLearner`.
     titles : dictionary, default=None
         More titles, such as ``WordAssociationLearner.titles_``.
-    analyzer : callable or (callable, callable), default=None
+    analyzer : callable, str or a pair of them, default=None
         As for :class:`WordAssociationLearner`. With an analyzer of your own, translations are its
         tokens with spaces between them.
     min_count : int, default=2
@@ -115,8 +116,10 @@ class TransferTranslator(TextPairEstimator):
             learner = WordAssociationLearner(analyzer=self.analyzer, max_length=self.max_length)
             learner.fit(*sentences)
             dictionary = merge_dictionaries(learned=learner.associations_, titles=learner.titles_)
-        lexicon = read_lexicon(dictionary, self.titles, splitters(self.analyzer))
         corpus, self.n_skipped_ = training_corpus(*sentences, self.analyzer, self.max_length)
+        if self.dictionary is not None:  # or else the learner has looked
+            warn_if_shifted(corpus, sentences)
+        lexicon = read_lexicon(dictionary, self.titles, splitters(self.analyzer), corpus)
         patterns = learn_patterns(corpus, lexicon, longest, self.min_count)
         self.transfer_ = transfer_tables(patterns, lexicon, Spacing.learn(corpus.target), longest)
         rows = [

@@ -4,11 +4,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..._core.tokens import fold, is_wordlike
+from ..._core.tokens import fold, is_unsegmented, is_wordlike
 from .._alignment.corpus import Side
 from .lexicon import Words
 
-_USUALLY = 0.8
+_MIN_SHARE = 0.8  # of a mark's occurrences without a space, for that to be its rule
 _QUOTES = ('"', "'", "’")  # these close where they have no space before them, and otherwise open
 
 
@@ -27,7 +27,7 @@ class Spacing(NamedTuple):
         unspaced = np.array([not form[0].isspace() for form in side.forms])[forms]
 
         def usually(items: np.ndarray, events: np.ndarray, names: list[str]) -> frozenset[str]:
-            often = np.bincount(items, events) > _USUALLY * np.bincount(items)
+            often = np.bincount(items, events) > _MIN_SHARE * np.bincount(items)
             return frozenset(names[at] for at in np.flatnonzero(often))
 
         inner = np.flatnonzero(np.diff(side.sentences()) == 0)
@@ -46,6 +46,8 @@ class Spacing(NamedTuple):
             closes = head in _QUOTES or fold(head) in self.closing
             # Reordering can bring two words together that the source had around a mark.
             tight = tight and not (is_wordlike(head) and previous[-1:].isalnum())
+            # A segmenter's words have no space before them, where the user's own tokens have one.
+            tight |= is_unsegmented(previous[-1:]) and is_unsegmented(head[0])
             space = "" if tight or closes or previous in self.opening else " "
             parts += space, head.strip(), *forms[1:]
             previous = forms[-1]
