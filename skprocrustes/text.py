@@ -160,7 +160,7 @@ class EmbeddingVectorizer(TransformerMixin, BaseEstimator):
 
         Returns
         -------
-        ndarray of shape (n_texts, n_features_out_)
+        ndarray of shape (n_texts, n_dimensions)
             Their vectors.
         """
         check_is_fitted(self)

@@ -1,6 +1,5 @@
 """A vocabulary with its vectors."""
 
-import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import islice, pairwise
@@ -12,7 +11,7 @@ from numpy.typing import ArrayLike
 from .._utils.forks import cached_property
 from .._utils.validation import as_list, brief, check_finite_rows, check_same_length
 from .vocabularies import vectors_and_words
-from .words import fold, fold_to_capitals, has_capitals, normalize
+from .words import fold, fold_to_capitals, has_capitals, in_form, normalize
 
 # Telling an alphabetical vocabulary from one in order of frequency.
 HEAD_WORDS = 1000  # only these are read, since rare words of equal count are often sorted too
@@ -176,7 +175,7 @@ class EmbeddingSpace:
         # Only where capitals can be to blame: in lower case, "maße" is not "masse".
         for row in self._rows_by_capitals.get(fold_to_capitals(word), ()):
             both = word, self._words[row]
-            if has_capitals(both) or len({unicodedata.normalize("NFKC", w) for w in both}) == 1:
+            if has_capitals(both) or len({in_form(w, "NFKC") for w in both}) == 1:
                 return row
         return -1
 

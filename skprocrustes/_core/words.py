@@ -6,8 +6,9 @@ Each function forgives more than the one before it. Look-up tries them in that o
 import re
 import unicodedata
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, Literal
 
+_LONGEST = 1000  # characters; a longer string is no word, and ordering its accents is quadratic
 # Zero-width space, word joiner, byte-order mark, soft hyphen and the direction marks.
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u2060\ufeff\xad\u200e\u200f"))
 # Alone, the first two are quotation marks or letters, and no apostrophes.
@@ -16,12 +17,14 @@ _APOSTROPHE = re.compile(r"(?<=\w)[‘ʼ]|[‘ʼ](?=\w)|’")
 _LOST_IN_CAPITALS = re.compile("(?<=I)\u0307|(?<=[Α-Ω\u0308])\u0301")
 
 
+def in_form(word: str, form: Literal["NFC", "NFKC", "NFKD"] = "NFC") -> str:
+    return unicodedata.normalize(form, word) if len(word) <= _LONGEST else word
+
+
 def normalize(word: str) -> str:
     """Compose accents, straighten apostrophes, and drop stray spaces and invisible marks."""
     if not word.isascii():
-        word = _APOSTROPHE.sub(
-            "'", unicodedata.normalize("NFC", word.translate(_INVISIBLE) or word)
-        )
+        word = _APOSTROPHE.sub("'", in_form(word.translate(_INVISIBLE) or word))
     return " ".join(word.split()) or word
 
 
@@ -37,13 +40,13 @@ def fold_to_capitals(word: str) -> str:
     """
     if word.isascii():
         return normalize(word).upper()
-    capitals = unicodedata.normalize("NFKD", fold(word)).upper()
+    capitals = in_form(fold(word), "NFKD").upper()
     return _LOST_IN_CAPITALS.sub("", capitals)
 
 
 def lower(word: str) -> str:
     """Return a word's letters in lower case, otherwise as written."""
-    return unicodedata.normalize("NFC", word).lower()
+    return in_form(word).lower()
 
 
 def has_capitals(words: Iterable[Any]) -> bool:

@@ -1,7 +1,6 @@
 """Read a bilingual word list."""
 
 import os
-import unicodedata
 import warnings
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
@@ -9,6 +8,7 @@ from functools import partial
 from itertools import chain, product
 
 from .._core.entries import plain_words
+from .._core.words import in_form
 from .._utils.languages import OtherLanguageError, check_languages
 from .._utils.streams import format_suffix, open_input, open_lines
 from .._utils.tables.cells import Row
@@ -173,8 +173,8 @@ def _group(pairs: Pairs) -> tuple[list[str], list[list[str]]]:
     """
     groups: dict[str, tuple[str, dict[str, str]]] = {}
     for word, translation in pairs:
-        _, spellings = groups.setdefault(unicodedata.normalize("NFC", word), (word, {}))
-        spellings.setdefault(unicodedata.normalize("NFC", translation), translation)
+        _, spellings = groups.setdefault(in_form(word), (word, {}))
+        spellings.setdefault(in_form(translation), translation)
     return [word for word, _ in groups.values()], [[*s.values()] for _, s in groups.values()]
 
 
