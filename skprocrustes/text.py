@@ -55,7 +55,7 @@ def _shared_vectors(inducer: Any, words: np.ndarray, language: Any, pivot: Any) 
     if source == target:
         return np.asarray(inducer.transform(words, source=source))
     scores, found = inducer.kneighbors(words, N_TRANSLATIONS, source=source, target=target)
-    if inducer.reranks_ and (source, target) == (0, 1):
+    if inducer.model_._direction(source, target)["reranker"] is not None:
         shares = softmax(np.log(scores + 1e-30), axis=1)
     else:
         shares = softmax(SHARPNESS * scores, axis=1)

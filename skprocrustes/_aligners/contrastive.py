@@ -1,9 +1,42 @@
-"""The gradient of a two-way contrastive loss (InfoNCE) by two linear maps."""
+"""Tune two linear maps by a two-way contrastive loss (InfoNCE)."""
+
+from collections.abc import Iterator
 
 import numpy as np
 
-from .._core.linalg import row_products
+from .._core.linalg import row_products, whitening
 from .._utils.threads import thread_map
+
+SHRINKAGE = 0.3  # of the whitened gradient, so that the faintest directions take no huge steps
+MOMENTUM = 0.7  # of the running mean of the matrices, which smooths the noise of the batches
+
+
+def descend(
+    spaces: list[np.ndarray],
+    negatives: list[np.ndarray],
+    pairs: np.ndarray,
+    rates: list[float],
+    temperature: float,
+    batch_size: int,
+    random: np.random.RandomState,
+) -> Iterator[list[np.ndarray]]:
+    """Yield, after each step, a running mean of a matrix for each space.
+
+    `negatives` lists, for each row of each space, its hard negatives in the other.
+    """
+    # Whitening the gradient makes one step size right for strong and weak directions.
+    roots = [whitening(space.T @ space / len(space), SHRINKAGE)[0] for space in spaces]
+    steps = [rate * root @ root for rate, root in zip(rates, roots, strict=True)]
+    turns = mean = [np.eye(space.shape[1], dtype=np.float32) for space in spaces]
+    while True:
+        batch = pairs[random.permutation(len(pairs))[:batch_size]].T
+        rows = [np.union1d(batch[s], negatives[1 - s][batch[1 - s]]) for s in (0, 1)]
+        places = [np.searchsorted(rows[s], batch[s]) for s in (0, 1)]
+        inputs = [spaces[s][rows[s]] for s in (0, 1)]
+        gradients = infonce_gradients(inputs, turns, places, temperature)
+        turns = [turns[s] - steps[s] @ gradients[s] for s in (0, 1)]
+        mean = [MOMENTUM * old + (1 - MOMENTUM) * new for old, new in zip(mean, turns, strict=True)]
+        yield mean
 
 
 def infonce_gradients(

@@ -1,6 +1,6 @@
 """How the letters, endings and stems of two languages correspond, learned from word pairs."""
 
-from typing import Any, TypedDict
+from typing import TypedDict
 
 import numpy as np
 from scipy import sparse
@@ -21,8 +21,8 @@ class LetterMap(TypedDict):
     matrix: np.ndarray
 
 
-def embed_letters(letter_map: LetterMap, spelling: Spelling, rows: Any = slice(None)) -> np.ndarray:
-    return unit_rows(spelling.grams[rows][:, letter_map["buckets"]] @ letter_map["matrix"])
+def embed_letters(letter_map: LetterMap, spelling: Spelling) -> np.ndarray:
+    return unit_rows(spelling.grams[:, letter_map["buckets"]] @ letter_map["matrix"])
 
 
 def fit_letter_maps(spellings: list[Spelling], pairs: np.ndarray) -> list[LetterMap]:
@@ -47,19 +47,19 @@ class AffixTable:
     def __init__(
         self, source_parts: np.ndarray, target_parts: np.ndarray, pairs: np.ndarray
     ) -> None:
-        self.source_parts, self.target_parts, self.n_pairs = source_parts, target_parts, len(pairs)
+        self.target_parts, self.n_pairs = target_parts, len(pairs)
         ones, columns = np.ones(len(pairs), np.float32), target_parts[pairs[:, 1]]
-        shape = len(source_parts), len(target_parts)
+        shape = len(source_parts) + 1, len(target_parts)  # an unknown word has the empty row -1
         self.joint = sparse.csr_array((ones, (source_parts[pairs[:, 0]], columns)), shape=shape)
         self.own = sparse.csr_array((ones, (pairs[:, 0], columns)), shape=shape)
         self.totals = self.joint.sum(axis=1), self.joint.sum(axis=0), self.own.sum(axis=1)
 
-    def surprise(self, words: np.ndarray, candidates: np.ndarray) -> np.ndarray:
+    def surprise(self, words: np.ndarray, left: np.ndarray, candidates: np.ndarray) -> np.ndarray:
         """Return the log of how much more often than by chance the parts meet.
 
-        A word's own pairs are left out, so that it cannot vouch for itself.
+        `left` are the words' parts. A word's own pairs are left out, so that it cannot vouch for itself.
         """
-        left, right = self.source_parts[words], self.target_parts[candidates]
+        right = self.target_parts[candidates]
         seen, own = (
             table[np.repeat(rows, right.shape[1]), right.ravel()].reshape(right.shape)
             for table, rows in ((self.joint, left), (self.own, words))

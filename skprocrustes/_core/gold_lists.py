@@ -32,8 +32,12 @@ def read_gold_list(
     target: EmbeddingSpace,
     exact: bool = False,
     advice: str = ONE_BASIS,
+    guess: bool = False,
 ) -> GoldList:
-    """Group a dictionary by word, and look it up. Without a `source`, the words are vectors."""
+    """Group a dictionary by word, and look it up. Without a `source`, the words are vectors.
+
+    A word that the source lacks has no right answer, unless the model will `guess`.
+    """
     if not len(table.words):
         raise ValueError("There are no words to score.")
     if not exact:
@@ -49,7 +53,7 @@ def read_gold_list(
         rows = rows_of(queries, source, "X", exact)
     translations = rows_of(table.translations, target, "y", exact, advice)
     answers = np.column_stack([positions[table.samples], translations])
-    answers = answers[(translations >= 0) & (rows[answers[:, 0]] >= 0)]
+    answers = answers[(translations >= 0) & (guess | (rows[answers[:, 0]] >= 0))]
     is_text = not holds_vectors(table.translations) and any(
         isinstance(word, str) for word in table.translations
     )

@@ -27,6 +27,10 @@ def only(pairs: np.ndarray, words: np.ndarray) -> np.ndarray:
     return pairs[np.isin(pairs[:, 0], words)]
 
 
+def without_pairs(pairs: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return pairs[~np.isin(pair_codes(*pairs.T), pair_codes(*others.T))] if len(others) else pairs
+
+
 def extend(trusted: np.ndarray, others: np.ndarray) -> np.ndarray:
     """Add pairs only for the source words that `trusted` lacks."""
     return np.vstack([trusted, without(others, trusted[:, 0])])

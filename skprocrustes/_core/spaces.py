@@ -3,13 +3,18 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from itertools import islice, pairwise
+from os import PathLike
 from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from .._utils.forks import cached_property
-from .._utils.validation import as_list, brief, check_finite_rows, check_same_length
+from .._utils.threads import count_threads
+from .._utils.validation import as_list, brief, check_finite_rows, check_integer, check_same_length
+from .corpus import frequent_words, split_texts, train_fasttext
+from .encoders import Encoder, check_encoder, encode_vocabulary, load_encoder
+from .subwords import Subwords, subwords_of
 from .vocabularies import vectors_and_words
 from .words import fold, fold_to_capitals, has_capitals, in_form, normalize
 
@@ -37,6 +42,8 @@ class EmbeddingSpace:
         Pass ``False`` when the order of the rows means nothing, as in a document store. A fixed
         sample then stands in for the most frequent words. An alphabetical vocabulary is noticed
         and treated the same way.
+    subwords : dict, optional
+        Another space's :attr:`subwords`. Those of gensim's fastText models are taken unasked.
 
     Examples
     --------
@@ -55,8 +62,12 @@ class EmbeddingSpace:
         *,
         counts: ArrayLike | None = None,
         ordered: bool = True,
+        subwords: Subwords | None = None,
     ) -> None:
-        vectors, own_words = vectors_and_words(vectors)
+        model, (vectors, own_words) = getattr(vectors, "wv", vectors), vectors_and_words(vectors)
+        self._subwords = (
+            subwords_of(model, own_words) if hasattr(model, "vectors_ngrams") else subwords
+        )
         words = own_words if words is None else words
         self._vectors = _read_only(_check_vectors(vectors))
         self._ordered = ordered
@@ -72,6 +83,71 @@ class EmbeddingSpace:
             self._counts = _read_only(np.array(counts, dtype=np.float64).ravel())
             check_same_length(vectors=self._vectors, counts=self._counts)
             check_finite_rows(self._counts[:, None], "counts")
+
+    @classmethod
+    def from_texts(
+        cls,
+        texts: Iterable[str],
+        encoder: str | PathLike | Encoder | None = None,
+        *,
+        language: str | None = None,
+        lowercase: bool = True,
+        min_count: int = 5,
+        max_words: int = 200_000,
+        n_dimensions: int = 200,
+        n_epochs: int = 10,
+        random_state: int = 0,
+        n_jobs: int = 1,
+        verbose: bool = False,
+    ) -> Self:
+        """Count the words of running text, and train fastText on it or encode them.
+
+        Parameters
+        ----------
+        texts : iterable of str
+            Sentences or paragraphs, such as an open file. They are read once, and not kept.
+        encoder : str, path-like or Encoder, optional
+            As for :class:`BootstrapDictionaryInducer`. Without one, the extra ``fasttext`` trains
+            skip-gram vectors with subwords, which takes a million words of text or more to do well.
+        language : str, optional
+            A code such as ``"ja"``, needed for a language that is written without spaces.
+        lowercase : bool, default=True
+            Whether to put the words in lower case.
+        min_count, max_words : int, default=5 and 200000
+            Keep the words that occur so often, and no more than so many.
+        n_dimensions, n_epochs, random_state : int, default=200, 10 and 0
+            For fastText: the width, the passes over the text, and the seed.
+        n_jobs : int, default=1
+            fastText's threads; -1 takes all cores. With more than one, no two runs are the same.
+        verbose : bool, default=False
+            Whether to show the encoder's progress on standard error.
+
+        Returns
+        -------
+        EmbeddingSpace
+            The words, most frequent first, with their counts.
+        """
+        sizes = {"min_count": min_count, "max_words": max_words, "n_dimensions": n_dimensions}
+        for name, size in (sizes | {"n_epochs": n_epochs}).items():
+            check_integer(size, name, 1)
+        check_integer(random_state, "random_state", 0)
+        check_encoder(encoder)
+        lines = split_texts(texts, language, lowercase)
+        if encoder is None:
+            options = {"vector_size": n_dimensions, "epochs": n_epochs, "seed": random_state}
+            model, counts = train_fasttext(
+                lines, min_count, max_words, workers=count_threads(n_jobs), **options
+            )
+            vectors, subwords = model[list(counts)], subwords_of(model, list(counts))
+        else:
+            model, counts = load_encoder(encoder), frequent_words(lines, min_count, max_words)
+            vectors, subwords = encode_vocabulary(model, list(counts), verbose).astype("f4"), None
+        return cls(vectors, list(counts), counts=list(counts.values()), subwords=subwords)
+
+    @property
+    def subwords(self) -> Subwords | None:
+        """The vectors of fastText's letter n-grams, if they came with those of the words."""
+        return self._subwords
 
     @property
     def vectors(self) -> np.ndarray:
@@ -242,7 +318,9 @@ class EmbeddingSpace:
         return self  # immutable, so that `clone` need copy no vocabulary
 
     def __reduce__(self) -> tuple:
-        rebuild = partial(EmbeddingSpace, counts=self._counts, ordered=self._ordered)
+        rebuild = partial(
+            EmbeddingSpace, counts=self._counts, ordered=self._ordered, subwords=self._subwords
+        )
         return rebuild, (self._vectors, self._words)
 
 

@@ -38,8 +38,16 @@ def number_affixes(words: Iterable[str], size: int) -> np.ndarray:
 
     The first few letters are a stemmer that needs to know no language.
     """
-    part, numbers = slice(size) if size > 0 else slice(size, None), dict[str, int]()
-    return np.array([numbers.setdefault(word[part], len(numbers)) for word in words], np.int32)
+    return _numbered(words, size)[0]
+
+
+def _numbered(words: Iterable[str], size: int) -> tuple[np.ndarray, dict[str, int]]:
+    part, numbers = _affix(size), dict[str, int]()
+    return np.array([numbers.setdefault(w[part], len(numbers)) for w in words], np.int32), numbers
+
+
+def _affix(size: int) -> slice:
+    return slice(size) if size > 0 else slice(size, None)
 
 
 class Spelling:
@@ -49,12 +57,20 @@ class Spelling:
         self.words = list(map(lower, words))
         self.latin = np.array([transliterate(word).lower() for word in self.words], dtype=object)
         self.lengths = np.array([len(word) for word in self.latin], dtype=np.float32)
-        self._affixes: dict[int, np.ndarray] = {}
+        self._affixes: dict[int, tuple[np.ndarray, dict[str, int]]] = {}
 
     def affix(self, size: int) -> np.ndarray:
         """Return `number_affixes` of the words."""
+        return self._numbered(size)[0]
+
+    def affix_of(self, words: list[str], size: int) -> np.ndarray:
+        """Give any lower-case words the numbers of their affixes here, or -1."""
+        part, numbers = _affix(size), self._numbered(size)[1]
+        return np.array([numbers.get(word[part], -1) for word in words], np.int32)
+
+    def _numbered(self, size: int) -> tuple[np.ndarray, dict[str, int]]:
         if size not in self._affixes:
-            self._affixes[size] = number_affixes(self.words, size)
+            self._affixes[size] = _numbered(self.words, size)
         return self._affixes[size]
 
     @cached_property
@@ -66,6 +82,11 @@ class Spelling:
     def latin_grams(self) -> sparse.csr_array:
         """Count hashed runs of two or three letters, transliterated."""
         return _count_grams(self.latin.tolist(), (2, 3))
+
+    @cached_property
+    def long_grams(self) -> sparse.csr_array:
+        """Count hashed runs of three to five letters, as written."""
+        return _count_grams(self.words, (3, 4, 5))
 
     def embed_latin(self, rows: Any = slice(None)) -> np.ndarray:
         """Give words that are spelled alike similar vectors, by a random projection."""

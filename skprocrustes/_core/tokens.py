@@ -174,7 +174,9 @@ def _splitter(analyzer: Analyzer | str | None) -> Splitter:
     return split
 
 
-def warn_if_unsegmented(sentences: list[str], name: str) -> None:
+def warn_if_unsegmented(
+    sentences: list[str], name: str, remedy: str = "analyzer=('ja', 'en')"
+) -> None:
     """Warn where a sample of the text is in a script without spaces, and nobody has added any."""
     sample = sentences[:: len(sentences) // _SAMPLE_SIZE + 1]
     tokens = [token for sentence in sample for token in tokenize(sentence) if token[0].isalpha()]
@@ -186,7 +188,7 @@ def warn_if_unsegmented(sentences: list[str], name: str) -> None:
     ):
         warnings.warn(
             f"The {name} text is in a script written without spaces, so whole clauses would count "
-            "as words. Name its language, as in analyzer=('ja', 'en'), or pass a word segmenter.",
+            f"as words. Name its language, as in {remedy}, or use a word segmenter.",
             UserWarning,
             stacklevel=4,
         )

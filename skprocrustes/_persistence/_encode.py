@@ -1,6 +1,7 @@
 """Turn a model into JSON values and plain arrays."""
 
 import math
+import os
 from collections.abc import Iterator, Mapping
 from typing import Any
 
@@ -9,6 +10,7 @@ from scipy import sparse
 from sklearn.base import BaseEstimator
 
 from .._core.dictionaries import read_pairs
+from .._core.encoders import AbsentEncoder, is_named
 from .._core.spaces import EmbeddingSpace
 from ._schema import SCHEMAS, is_foreign, stored_name
 from ._vocabularies import AbsentSpace, fingerprint, with_spaces
@@ -77,6 +79,8 @@ class Encoder:
             inner = where
             if isinstance(value, BaseEstimator):
                 inner = f"{where}__{field}" if where else field
+                if field == "encoder" and part is not None:  # its vectors are kept, and not it
+                    part = os.fspath(part) if is_named(part) else AbsentEncoder()
                 part, spaces = with_spaces(
                     field, _as_table(part) if field in DICTIONARIES else part
                 )

@@ -67,11 +67,13 @@ def _from_format_1(model: Record) -> Record:
 def _inducer(state: dict) -> None:
     retriever, no_pairs = state["_retriever"], np.empty((0, 2), np.intp)
     lore = retriever["reranker"].fields["learned"].pop("lore_") if retriever["reranker"] else {}
-    model = {key: retriever[key] for key in ("spaces", "maps", "metric", "search", "reranker")}
-    model |= {"names": state["_names"], "borrowing": list(retriever["blends"])}
-    model |= {"given": state["_given"], "is_paired": state["_is_paired"], "is_cased": True}
-    model |= {"pairs": lore.get("pairs", no_pairs), "trusted": lore.get("lexicon", no_pairs)}
-    model |= {"origin": None, "aligned": None, "ceiling": 1.0, "given_probability": None}
+    forward = {"source": 0, "target": 1, "maps": None, "reranker": retriever["reranker"]}
+    forward |= {"given": state["_given"], "rejected": no_pairs, "given_probability": None}
+    forward |= {"pairs": lore.get("pairs", no_pairs), "trusted": lore.get("lexicon", no_pairs)}
+    model = {key: retriever[key] for key in ("spaces", "maps", "metric", "search")}
+    model |= {"names": state["_names"], "borrowing": list(retriever["blends"]), "encodings": []}
+    model |= {"directions": [forward | {"ceiling": 1.0}], "origin": None, "aligned": None}
+    model |= {"is_paired": state["_is_paired"], "is_cased": True}
     state["suspect_pairs_"], state["given_first"] = None, False
     del state["maps_"], state["support_weights_"]
     state |= {"model_": _record("TranslationModel", model), "seed_finder_": None, "refiner_": None}

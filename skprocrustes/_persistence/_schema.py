@@ -21,11 +21,13 @@ _GENERALIZED = (
 _SPECTRUM = "components_ explained_variance_ explained_variance_ratio_ singular_values_"
 
 SCHEMAS = {
+    "AbsentEncoder": _schema("skprocrustes.induction", ""),
     "AdaptiveAligner": _schema("skprocrustes", _GENERALIZED, f"aligner_ maps_ n_iter_ {_INPUT}"),
     "AffineMap": _schema("skprocrustes", "matrix origin offset n_padding"),
     "BootstrapDictionaryInducer": _schema(
         "skprocrustes",
-        "source target support seed preprocessor aligner schedule refiner reranker anchor metric "
+        "source target support encoder names handle_unknown "
+        "seed preprocessor aligner schedule refiner reranker anchor metric "
         "search given_first max_rank max_iter n_iter_no_change tol device random_state n_jobs "
         "verbose",
         "model_ dictionary_ history_ n_iter_ termination_condition_ seed_coverage_ seed_finder_ "
@@ -41,13 +43,17 @@ SCHEMAS = {
     ),
     "CopyEvidence": _schema("skprocrustes.induction", ""),
     "Cosine": _schema("skprocrustes.retrieval", ""),
+    "DictionaryEvidence": _schema(
+        "skprocrustes.induction", "dictionary scores n_proposed reversed"
+    ),
     "EmbeddingNormalizer": _schema("skprocrustes", "steps recenter", f"means_ offset_ {_INPUT}"),
-    "EmbeddingSpace": _schema("skprocrustes", "vectors words counts ordered"),
+    "EmbeddingSpace": _schema("skprocrustes", "vectors words counts ordered subwords"),
     "EmbeddingVectorizer": _schema(
         "skprocrustes.text",
         "embeddings language pivot borrow weighting smoothing normalize analyzer",
         "n_features_out_ dtype_",
     ),
+    "EncoderEvidence": _schema("skprocrustes.induction", "n_proposed", "maps_ agreement_"),
     "ExactSearch": _schema("skprocrustes.search", "n_jobs device"),
     "FrequencyEvidence": _schema("skprocrustes.induction", ""),
     "GeneralizedProcrustesAligner": _schema(
@@ -68,7 +74,7 @@ SCHEMAS = {
     ),
     "ShortlistReranker": _schema(
         "skprocrustes",
-        "n_candidates n_lookalikes n_hidden spelling evidence optional",
+        "n_candidates n_lookalikes n_hidden spelling evidence directions optional",
         "evidence_ word_weights_ vector_weights_",
     ),
     "SpellingEvidence": _schema("skprocrustes.induction", "n_lookalikes", "letter_maps_"),
@@ -89,8 +95,8 @@ SCHEMAS = {
     ),
     "TranslationModel": _schema(
         "skprocrustes.induction",
-        "spaces maps names origin metric search reranker borrowing given pairs trusted is_paired "
-        "is_cased aligned ceiling given_probability",
+        "spaces maps names origin metric search borrowing encodings directions is_paired is_cased "
+        "aligned",
     ),
     "WordAssociationLearner": _schema(
         "skprocrustes.parallel",

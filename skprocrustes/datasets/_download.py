@@ -1,6 +1,5 @@
 """Download into a cache, with retries."""
 
-import os
 import time
 import warnings
 import zlib
@@ -11,8 +10,6 @@ from typing import IO, Any, TypeVar
 from urllib.error import HTTPError
 from urllib.request import urlopen
 
-from sklearn.datasets import get_data_home
-
 from .._utils.atomic import all_or_none, atomic_write
 from .._utils.validation import check_integer, check_number
 
@@ -20,12 +17,6 @@ T = TypeVar("T")
 
 _TIMEOUT = 60  # seconds of silence
 _NO_SUCH_FILE = (403, 404)  # object stores answer 403 to those who may not list their files
-
-
-def cache_folder(data_home: str | os.PathLike | None) -> Path:
-    folder = Path(get_data_home(data_home), "skprocrustes")
-    folder.mkdir(exist_ok=True)
-    return folder
 
 
 def load_cached(

@@ -10,10 +10,11 @@ from typing import IO, Any, Literal
 from tqdm.auto import trange
 
 from .._core.spaces import EmbeddingSpace
+from .._utils.caches import cache_folder
 from .._utils.streams import MAX_LINE_LENGTH
 from .._utils.validation import brief, check_integer, check_option
 from ..io import read_dictionary, read_embeddings
-from ._download import cache_folder, load_cached
+from ._download import load_cached
 
 _PUBLISHER = "https://dl.fbaipublicfiles.com"
 _FASTTEXT_FILES = {

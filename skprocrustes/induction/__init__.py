@@ -1,9 +1,13 @@
 """Dictionary induction: the inducer, its parts, and what a part of your own must offer."""
 
+from .._core.encoders import AbsentEncoder as AbsentEncoder
+from .._core.encoders import Encoder
 from ._inducer import BootstrapDictionaryInducer
 from ._model import TranslationModel
 from ._refiner import ContrastiveRefiner, Refiner
 from ._reranking.copies import CopyEvidence
+from ._reranking.dictionary import DictionaryEvidence
+from ._reranking.encoder import EncoderEvidence
 from ._reranking.frequency import FrequencyEvidence
 from ._reranking.geometry import GeometryEvidence
 from ._reranking.reranker import ShortlistReranker
@@ -19,6 +23,9 @@ __all__ = [
     "BootstrapDictionaryInducer",
     "ContrastiveRefiner",
     "CopyEvidence",
+    "DictionaryEvidence",
+    "Encoder",
+    "EncoderEvidence",
     "Evidence",
     "FitState",
     "FrequencyEvidence",

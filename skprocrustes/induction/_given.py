@@ -8,10 +8,11 @@ import numpy as np
 from .._core.dictionaries import PairTable, read_pairs
 from .._core.entries import resolve_entries
 from .._core.linalg import is_present
-from .._core.pairs import NO_PAIRS, UNKNOWN, distinct
+from .._core.pairs import NO_PAIRS, UNKNOWN, distinct, without_pairs
 from .._core.samples import holds_vectors
 from .._core.spaces import EmbeddingSpace
 from ..search import full_search
+from ._encoding import encode_spaces
 from ._state import FitState
 from ._vocabulary import Vocabulary
 
@@ -23,6 +24,7 @@ WORKING_WORDS = 20_000  # of each language, or max_rank if more; rarer words' ve
 def first_state(
     spaces: list[EmbeddingSpace],
     table: PairTable | None,
+    rejected: PairTable | None,
     supports: list,
     parts: dict[str, Any],
     max_rank: int,
@@ -30,7 +32,8 @@ def first_state(
 ) -> tuple[FitState, float]:
     """Return the state that holds the seed, and the share of the given pairs that were found."""
     pairs, coverage = given_pairs(table, spaces[0], spaces[1])
-    given = {(0, 1): pairs}
+    wrong = NO_PAIRS if rejected is None else _rejected_pairs(rejected, spaces[0], spaces[1])
+    given = {(0, 1): without_pairs(pairs, wrong)}
     for language, support in enumerate(supports, start=2):
         for side, listed in enumerate([support.dictionary, support.target_dictionary]):
             table = None if listed is None else read_pairs(listed, name="A support's dictionary")
@@ -45,9 +48,13 @@ def first_state(
             seeds[first, second] = distinct(rows[(rows >= 0).all(axis=1)])
 
     size, vocabularies = max(WORKING_WORDS, max_rank), []
+    encodings = encode_spaces(spaces, parts["encoder"], not progress.disable)
     for language, space in enumerate(spaces):
         needed = [pairs[:, key.index(language)] for key, pairs in seeds.items() if language in key]
-        vocabularies.append(Vocabulary(space, parts["preprocessor"], size, np.concatenate(needed)))
+        rows = np.concatenate([*needed, *wrong.T[language : language + 1]])
+        vocabularies.append(
+            Vocabulary(space, parts["preprocessor"], size, rows, encodings[language])
+        )
     search = full_search(parts["search"])
     state = FitState(
         vocabularies, parts["aligner"], parts["metric"], search, parts["random"], max_rank, progress
@@ -60,7 +67,8 @@ def first_state(
         key: state.between(*key, numbered(key, given[key])).replace(pairs=numbered(key, seeds[key]))
         for key in given
     }
-    return links.pop((0, 1)).replace(vocabularies=vocabularies, links=links), coverage
+    state = links.pop((0, 1)).replace(rejected=numbered((0, 1), wrong))
+    return state.replace(vocabularies=vocabularies, links=links), coverage
 
 
 def given_pairs(
@@ -83,6 +91,17 @@ def given_pairs(
         )
         warnings.warn(message, stacklevel=4)
     return distinct(pairs[found]), float(found.mean())
+
+
+def _rejected_pairs(table: PairTable, source: EmbeddingSpace, target: EmbeddingSpace) -> np.ndarray:
+    pairs = resolve_entries(table, source, target).look_up(source, target)
+    found = (pairs >= 0).all(axis=1)
+    if len(pairs) and (problem := _explain(table, source, target, pairs)):
+        warnings.warn(
+            f"Only {found.sum()} of {len(pairs)} rejected pairs are in the vocabularies: {problem}",
+            stacklevel=4,
+        )
+    return distinct(pairs[found])
 
 
 def _explain(table: PairTable, source: EmbeddingSpace, target: EmbeddingSpace, pairs: Any) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from copy import copy
 from functools import partial
+from os import PathLike
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -14,8 +15,9 @@ from .._aligners.base import check_paired
 from .._aligners.generalized import GeneralizedProcrustesAligner
 from .._aligners.procrustes import ProcrustesAligner
 from .._core.dictionaries import PairTable, read_pairs
+from .._core.encoders import Encoder, check_encoder, load_encoder
 from .._core.normalizer import EmbeddingNormalizer
-from .._core.pairs import extend
+from .._core.pairs import extend, without_pairs
 from .._core.spaces import EmbeddingSpace, as_space
 from .._core.words import has_capitals
 from .._utils.parameters import clone_sharing, make_part
@@ -24,24 +26,25 @@ from .._utils.validation import check_integer, check_number, check_option
 from ..retrieval import METRICS, Metric, MetricName
 from ..search import SEARCHES, BaseSearch, ExactSearch, Search, SearchName, full_search
 from ._diagnosis import diagnose, warn_if_failed
+from ._directions import fit_directions
+from ._encoding import seed_from_encoder
+from ._finish import as_words, make_model, suspect_pairs
 from ._given import first_state
 from ._joint import learn_jointly
-from ._model import as_rows, make_model
 from ._queries import BaseTranslator
 from ._refiner import ContrastiveRefiner, Refiner
-from ._reranking.reranker import ShortlistReranker, fit_reranker
+from ._reranking.reranker import ShortlistReranker, feed_back
 from ._schedule import StochasticSchedule
 from ._seeds import SEEDS, SeedFinder, SeedName, SpellingSeedFinder, find_seed
 from ._self_learning import self_learn
 from ._starts import choose_start
 from ._state import Step
 from ._steps import fit_once, fix_anchor, induce, refine
-from ._support import Support, add_supports, check_supports
+from ._support import Support, add_supports, check_supports, name_languages
 from ._suspects import judge_given
 
 Auto = Literal["auto"]
 HISTORY = np.dtype([("criterion", np.float64), ("dictionary_size", np.int64)])
-SUSPECTS = np.dtype([("source", object), ("target", object), ("plausibility", np.float32)])
 JOINT_EPOCHS, LATER_EPOCHS = 10, 5  # of MGPA, and then of MGPA+ without its support languages
 
 
@@ -58,6 +61,15 @@ class BootstrapDictionaryInducer(BaseTranslator):
         The two spaces. Without them, ``X`` and ``y`` are paired vectors and nothing is induced.
     support : list of EmbeddingSpace or Support, default=()
         More languages, which help a weak target and can be queried too.
+    encoder : str, path-like or Encoder, optional
+        A multilingual text encoder, such as ``"sentence-transformers/LaBSE"``: a name, which is
+        downloaded, a folder, or any object with ``encode(texts)``. It supplies seed pairs and
+        candidates, and counts as far as it proves to know the languages. See :ref:`encoder`.
+    names : sequence of str, optional
+        What else to call the source, the target and any support languages, such as
+        ``["en", "fr"]``, in ``source=`` and ``target=``.
+    handle_unknown : {"guess"}, optional
+        Answer words and phrases that the vocabulary lacks too, in place of ``None``.
     seed : {"auto", "identical", "numerals", "cognates", "unsupervised"}, SeedFinder or None
         How to find pairs when ``fit`` gets none. ``"auto"``, the default, also adds cognates to a
         dictionary of under 3,000 words, and tries the next kind of seed when one fails.
@@ -71,7 +83,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
     refiner : Refiner, "auto" or None, default="auto"
         Tunes the maps, once. ``"auto"`` is :class:`ContrastiveRefiner`.
     reranker : ShortlistReranker, "auto" or None, default="auto"
-        Reorders the translations from source to target, and gives their probabilities.
+        Reorders the translations between any two languages, and gives their probabilities.
     anchor : {"source", "target"}, optional
         A space whose vectors stay exactly as they are.
     metric : {"csls", "cosine", "inverted_softmax"} or Metric, default="csls"
@@ -110,7 +122,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
     model_ : TranslationModel
         What was learned. It answers every query.
     seed_finder_, refiner_, reranker_, metric_, search_ : object or None
-        The parts that the fit used, as objects.
+        The parts that the fit used, as objects. The reranker is that from source to target.
     maps_ : list of transformers
         Preprocessing and map, for the source, the target and each support language.
     dictionary_ : ndarray of shape (n_pairs, 2)
@@ -156,6 +168,9 @@ class BootstrapDictionaryInducer(BaseTranslator):
         target: Any = None,
         *,
         support: Sequence[Any] = (),
+        encoder: str | PathLike | Encoder | None = None,
+        names: Sequence[str] | None = None,
+        handle_unknown: Literal["guess"] | None = None,
         seed: SeedName | SeedFinder | None = "auto",
         preprocessor: Auto | BaseEstimator | None = "auto",
         aligner: Literal["auto", "procrustes"] | BaseEstimator = "auto",
@@ -178,6 +193,9 @@ class BootstrapDictionaryInducer(BaseTranslator):
         self.source = source
         self.target = target
         self.support = support
+        self.encoder = encoder
+        self.names = names
+        self.handle_unknown = handle_unknown
         self.seed = seed
         self.preprocessor = preprocessor
         self.aligner = aligner
@@ -249,7 +267,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         }
         return cls(source, target, **recipe | params)
 
-    def fit(self, X: Any = None, y: Any = None) -> Self:
+    def fit(self, X: Any = None, y: Any = None, *, rejected: Any = None) -> Self:
         """Align the spaces.
 
         Parameters
@@ -259,6 +277,9 @@ class BootstrapDictionaryInducer(BaseTranslator):
             :ref:`forms <dictionary_forms>`. Without either, the inducer finds its own seed.
         y : sequence, optional
             For each word a translation or a collection of them, or the translation's vector.
+        rejected : dictionary, optional
+            Wrong pairs. They are never an answer, even if ``X`` has them, and the reranker learns
+            from them.
 
         Returns
         -------
@@ -267,32 +288,32 @@ class BootstrapDictionaryInducer(BaseTranslator):
         from tqdm.auto import tqdm
 
         supports, parts = check_supports(self.support), self._make_parts()
-        spaces, table = self._read_input(X, y, supports)
+        names, (spaces, table) = (
+            name_languages(self.names, supports),
+            self._read_input(X, y, supports),
+        )
+        rejected = None if rejected is None else read_pairs(rejected, name="rejected")
+        parts["encoder"] = load_encoder(self.encoder, self.device)
         with own_threads(self.n_jobs), tqdm(disable=not self.verbose, unit=" passes") as progress:
             state, self.seed_coverage_ = first_state(
-                spaces, table, supports, parts, self.max_rank, progress
+                spaces, table, rejected, supports, parts, self.max_rank, progress
             )
             for step in self._steps(parts, supports):
                 state = step(state)
             self.model_ = make_model(
                 state,
                 given_first=self.given_first,
-                names=["source", "target", *(item.name for item in supports)],
+                names=names,
                 search=parts["search"],
                 is_paired=self.source is None,
                 is_cased=table is None or not _is_lower_case(table.words),
             )
 
         found = state.induced if self.max_iter and self.source is not None else state.pairs
-        rows = as_rows(state, extend(state.given, found))
-        self.dictionary_ = np.column_stack([spaces[s].words[rows[:, s]] for s in (0, 1)])
-        rows, self.suspect_pairs_ = self.model_.given, np.empty(len(state.given), SUSPECTS)
-        for name, values in zip(
-            SUSPECTS.names or (),
-            [*(spaces[s].words[rows[:, s]] for s in (0, 1)), state.plausibility],
-            strict=True,
-        ):
-            self.suspect_pairs_[name] = values[np.argsort(state.plausibility, kind="stable")]
+        self.dictionary_ = as_words(
+            state, extend(state.given, without_pairs(found, state.rejected))
+        )
+        self.suspect_pairs_ = suspect_pairs(state)
         self.history_ = np.array(list(state.history), dtype=HISTORY)
         self.n_iter_ = 1 if self.source is None else len(self.history_) - 1
         self.termination_condition_ = state.termination
@@ -312,6 +333,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         def start(seed: Any) -> list[Step]:
             return [
                 partial(find_seed, seed=seed, iterates=self.max_iter > 0),
+                *[seed_from_encoder] * (seed == "auto" and self.encoder is not None),
                 partial(choose_start, schedule=parts["schedule"], is_auto=seed == "auto"),
             ]
 
@@ -332,10 +354,14 @@ class BootstrapDictionaryInducer(BaseTranslator):
             steps.append(partial(add_supports, supports=supports, steps=links))
         steps.append(judge_given)
         steps.append(partial(warn_if_failed, advice=self._advice(parts)))
+        if parts["reranker"] is not None and self.encoder is not None:
+            steps.append(partial(feed_back, reranker=parts["reranker"]))
         if parts["refiner"] is not None:
             steps.append(partial(refine, refiner=parts["refiner"]))
         if parts["reranker"] is not None:
-            steps.append(partial(fit_reranker, reranker=parts["reranker"]))
+            steps.append(
+                partial(fit_directions, reranker=parts["reranker"], refiner=parts["refiner"])
+            )
         if (
             self.max_iter
             and self.source is not None
@@ -348,6 +374,8 @@ class BootstrapDictionaryInducer(BaseTranslator):
         """Check every parameter, and return the parts as fresh objects, or None if they are off."""
         check_option(self.anchor, "anchor", ["source", "target", None])
         check_option(self.given_first, "given_first", [True, False])
+        check_option(self.handle_unknown, "handle_unknown", ["guess", None])
+        check_encoder(self.encoder)
         check_number(self.tol, "tol", 0)
         for name, minimum in ("max_rank", 1), ("max_iter", 0), ("n_iter_no_change", 1):
             check_integer(getattr(self, name), name, minimum)
@@ -383,6 +411,8 @@ class BootstrapDictionaryInducer(BaseTranslator):
     def _read_input(self, X: Any, y: Any, supports: list[Support]) -> tuple[list, PairTable | None]:
         if (self.source is None) != (self.target is None) or (supports and self.source is None):
             raise ValueError("Pass both source and target, or no spaces at all.")
+        if self.source is None and self.encoder is not None:
+            raise ValueError("An encoder needs words: pass source and target.")
         if self.source is None:
             spaces = [
                 EmbeddingSpace(Z.copy(), ordered=False) for Z in check_paired(self, X, y, True)
@@ -402,7 +432,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         return [idea for idea, applies in ideas.items() if applies]
 
     def __sklearn_clone__(self) -> Self:
-        return clone_sharing(self, "source", "target", "support")
+        return clone_sharing(self, "source", "target", "support", "encoder")
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

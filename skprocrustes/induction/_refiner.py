@@ -7,8 +7,8 @@ from typing import Protocol
 import numpy as np
 from sklearn.base import BaseEstimator
 
-from .._aligners.contrastive import infonce_gradients
-from .._core.linalg import unit_rows, whitening
+from .._aligners.contrastive import descend
+from .._core.linalg import unit_rows
 from .._core.maps import AffineMap
 from .._core.pairs import hold_out, n_words, only, without
 from .._utils.validation import check_integer, check_number, check_option
@@ -16,8 +16,6 @@ from ._state import MOST_WORDS, FitState, held_out_score
 
 FEWEST_WORDS = 300  # fewer cannot spare enough to stop by
 CHECK_EVERY = 10  # steps; a check costs about as much as that many
-SHRINKAGE = 0.3  # of the whitened gradient, so that the faintest directions take no huge steps
-MOMENTUM = 0.7  # of the running mean of the matrices, which smooths the noise of the batches
 
 
 class Refiner(Protocol):
@@ -136,23 +134,13 @@ class ContrastiveRefiner(BaseEstimator):
         self, state: FitState, spaces: list[np.ndarray], negatives: list, pairs: np.ndarray
     ) -> Iterator[list[np.ndarray]]:
         """Yield, after each step, a running mean of the matrices that follow the two maps."""
-        # Whitening the gradient makes one step size right for strong and weak directions.
-        roots = [whitening(space.T @ space / len(space), SHRINKAGE)[0] for space in spaces]
-        rates = [self.learning_rate * root @ root for root in roots]
-        turns = mean = [np.eye(space.shape[1], dtype=np.float32) for space in spaces]
+        rates = [self.learning_rate * (side != state.anchor) for side in (0, 1)]
         state.progress.set_description("refining")
-        while True:
-            batch = pairs[state.random.permutation(len(pairs))[: self.batch_size]].T
-            rows = [np.union1d(batch[s], negatives[1 - s][batch[1 - s]]) for s in (0, 1)]
-            places = [np.searchsorted(rows[s], batch[s]) for s in (0, 1)]
-            inputs = [spaces[s][rows[s]] for s in (0, 1)]
-            gradients = infonce_gradients(inputs, turns, places, self.temperature)
-            turns = [turns[s] - (s != state.anchor) * rates[s] @ gradients[s] for s in (0, 1)]
-            mean = [
-                MOMENTUM * old + (1 - MOMENTUM) * new for old, new in zip(mean, turns, strict=True)
-            ]
+        for turns in descend(
+            spaces, negatives, pairs, rates, self.temperature, self.batch_size, state.random
+        ):
             state.progress.update()
-            yield mean
+            yield turns
 
     def _check_parameters(self) -> None:
         for name in "max_iter", "n_negatives", "batch_size":

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .._core.pairs import distinct, extend
+from .._core.pairs import distinct, extend, without_pairs
 from ._state import FitState, joint_tuples, mutual_neighbours
 
 
@@ -55,7 +55,9 @@ def with_induced(state: FitState, induced: np.ndarray | None = None) -> FitState
         key: with_induced(link) for key, link in state.links.items() if key[1] in state.joint
     }
     others = np.vstack([state.induced if induced is None else induced, state.cognates])
-    return state.replace(pairs=extend(state.given, others), links=links)
+    return state.replace(
+        pairs=extend(state.given, without_pairs(others, state.rejected)), links=links
+    )
 
 
 def _lists(state: FitState) -> list[np.ndarray]:

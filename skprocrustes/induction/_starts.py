@@ -90,7 +90,8 @@ def _starts(state: FitState, schedule: Any, is_auto: bool) -> Iterator[FitState]
 
 def _is_strong(state: FitState) -> bool:
     size = min(map(len, state.vocabularies[:2]))
-    if n_words(state.given) >= STRONG_SEED or size < WORDS_PER_DIMENSION * state.width:
+    is_large = state.has_strong_seed or n_words(state.given) >= STRONG_SEED
+    if is_large or size < WORDS_PER_DIMENSION * state.width:
         return True
     n_frequent = min(N_FREQUENT, size)
     return len(self_learn(state, n_frequent, 0).induced) >= PAIRED_SHARE * n_frequent

@@ -13,7 +13,7 @@ from .._aligners.pairing import unchecked_pairs
 from .._aligners.procrustes import ProcrustesAligner
 from .._core.linalg import is_present
 from .._core.maps import ChainedMap, apply, restrict_to_narrower, shifted
-from .._core.pairs import NO_PAIRS, NO_WORDS, UNKNOWN, compose, extend, join, without
+from .._core.pairs import NO_PAIRS, NO_WORDS, UNKNOWN, compose, extend, join, without, without_pairs
 from ..retrieval import Ranker, best_partners, first_right, mutual_pairs, reciprocal_rank
 from ._borrowing import Borrowing, borrow
 from ._vocabulary import Vocabulary
@@ -39,9 +39,11 @@ class FitState:
     vocabularies : list of EmbeddingSpace
         Each language's most frequent words in order, then the seed's rarer ones.
     given, cognates, induced : ndarray of shape (n_pairs, 2)
-        The user's pairs, those found by spelling, and the last mutual neighbours.
+        The user's pairs, those found by spelling or the encoder, and the last mutual neighbours.
+    rejected : ndarray of shape (n_pairs, 2)
+        The pairs that the user marked as wrong.
     pairs : ndarray of shape (n_pairs, 2)
-        What the maps were fitted on: at first the seed, and later a union of those three.
+        What the maps were fitted on: at first the seed, and later a union of the first three.
     maps : list of transformers
         Each language's preprocessing and map into the shared space.
     history : tuple
@@ -58,6 +60,7 @@ class FitState:
     max_rank: int
     progress: Any
     given: np.ndarray = _no_pairs()
+    rejected: np.ndarray = _no_pairs()
     cognates: np.ndarray = _no_pairs()
     induced: np.ndarray = _no_pairs()
     pairs: np.ndarray = _no_pairs()
@@ -67,6 +70,7 @@ class FitState:
     termination: str = "max_iter"
     plausibility: Any = None  # of each given pair
     wrong_share: float = 0.0  # of the given pairs, as far as can be told
+    has_strong_seed: bool = False  # from an encoder, so that no warm-up is needed
     is_confirmed: bool = False  # the start was already shown to be aligned
     failure: str = ""  # why the spaces are not aligned
     # The fit of each support language with the source (0, i) and with the target (1, i).
@@ -77,11 +81,13 @@ class FitState:
     is_rigid: bool = False
     origin: Any = None  # of the anchor's space while fitting, if its own is far from its vectors
     reranker: Any = None
+    # The fit with its reranker, by the languages that it translates from and into.
+    directions: dict[tuple[int, int], "FitState"] = field(default_factory=dict)
 
     @property
     def known(self) -> np.ndarray:
         """The given pairs, and cognates for other source words."""
-        return extend(self.given, self.cognates)
+        return extend(self.given, without_pairs(self.cognates, self.rejected))
 
     @property
     def width(self) -> int:

@@ -95,10 +95,27 @@ def check_supports(support: Any) -> list[Support]:
             check_number(item.weight, "A support's weight", 0)
     if len({item.joint_epochs for item in supports}) > 1:
         raise ValueError("All support languages must have the same joint_epochs.")
-    names = ["source", "target", *(item.name for item in supports if item.name is not None)]
-    if len(set(names)) < len(names):
-        raise ValueError(f"Each language needs a name of its own, got {names}.")
+    name_languages(None, supports)
     return supports
+
+
+def name_languages(names: Any, supports: list[Support]) -> list[str | None]:
+    own, size = ["source", "target", *(item.name for item in supports)], 2 + len(supports)
+    if names is not None:
+        is_list = isinstance(names, list | tuple) and all(isinstance(name, str) for name in names)
+        if not is_list or len(names) not in (2, size):
+            raise ValueError(
+                f"names must list a string for each of the {size} languages, got {names!r}."
+            )
+        own[: len(names)] = names
+    taken = [
+        *dict.fromkeys(["source", own[0]]),
+        *dict.fromkeys(["target", own[1]]),
+        *filter(None, own[2:]),
+    ]
+    if len(set(taken)) < len(taken):
+        raise ValueError(f"Each language needs a name of its own, got {taken}.")
+    return own
 
 
 def add_supports(state: FitState, supports: list[Support], steps: list[Step]) -> FitState:

@@ -24,12 +24,18 @@ class Vocabulary(EmbeddingSpace):
     """
 
     def __init__(
-        self, space: EmbeddingSpace, preprocessor: Any, n_words: int, needed: np.ndarray
+        self,
+        space: EmbeddingSpace,
+        preprocessor: Any,
+        n_words: int,
+        needed: np.ndarray,
+        encoding: Any = None,
     ) -> None:
         self._ranks = np.union1d(np.arange(min(n_words, len(space))), space.ranks[needed])
         self.space, self.rows = space, space.most_frequent()[self._ranks]
         super().__init__(np.asarray(space.vectors[self.rows]), space.words[self.rows])
-        self.memo = Memo()
+        self.memo, self.encoding = Memo(), encoding
+        self.encoded: Any = encoding and encoding["vectors"][self.rows].astype(np.float32)
         self.preprocessor = fit_chain(preprocessor, space.vectors)
         self.preprocessed = map_rows(lambda rows: apply(self.preprocessor, rows), self.vectors)
 

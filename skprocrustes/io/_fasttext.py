@@ -1,9 +1,10 @@
-"""Whole-word vectors from a fastText model, through gensim."""
+"""The vectors of a fastText model, through gensim."""
 
 import os
 import struct
 from typing import Any
 
+from .._core.subwords import subwords_of
 from .._utils.imports import import_extra
 from .._utils.streams import decode_word, read_through, unpacked
 from ._stored import StoredColumns
@@ -35,8 +36,12 @@ def read_fasttext(
         raise ValueError(f"gensim cannot read this model ({error}). Use its .vec file.") from None
     except (AssertionError, MemoryError, ValueError, struct.error) as error:
         raise EOFError(f"gensim says: {str(error)[:150]}") from None
-    rows = [model.key_to_index[entry.decode(encoding, "backslashreplace")] for entry in entries]
-    return StoredColumns(lambda _: [model.vectors[rows]], words)
+    keys = [entry.decode(encoding, "backslashreplace") for entry in entries]
+    return StoredColumns(
+        lambda _: [model.vectors[[model.key_to_index[key] for key in keys]]],
+        words,
+        subwords=lambda rows: subwords_of(model, [keys[row] for row in rows]),
+    )
 
 
 def _read_vocabulary(stream: Any) -> list[bytes]:

@@ -27,6 +27,7 @@ class StoredColumns(NamedTuple):
     words: Iterable[Any] | None = None
     counts: Iterable[np.ndarray] | None = None
     ordered: bool = True
+    subwords: Callable[[list], Any] = lambda rows: None  # those of the rows that are kept
 
 
 def check_width(width: int) -> int:
@@ -64,7 +65,9 @@ def space_of_columns(
     end = max_words if rows is None else int(rows.max(initial=0)) + 1
     vectors = gather(stored.vectors(end), end, rows)
     counts = None if stored.counts is None else gather(stored.counts, end, rows)
-    return EmbeddingSpace(vectors, row_of and list(row_of), counts=counts, ordered=stored.ordered)
+    words = list(row_of) if row_of else None
+    subwords = stored.subwords([] if rows is None else rows.tolist())
+    return EmbeddingSpace(vectors, words, counts=counts, ordered=stored.ordered, subwords=subwords)
 
 
 def gather(

@@ -33,7 +33,7 @@ class CopyEvidence(BaseEstimator):
             values[candidates]
             for values in alignment.remember("copies", lambda: _survey(alignment))
         )
-        is_copy = twins == shortlists.words[:, None]
+        is_copy = (twins == shortlists.words[:, None]) & (twins >= 0)
         features = {"foreign": twins >= 0, "foreign_rank": rarer, "foreign_neighbours": among}
         return features | {
             "copy": is_copy,

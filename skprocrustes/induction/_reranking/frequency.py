@@ -25,7 +25,8 @@ class FrequencyEvidence(BaseEstimator):
             The features in :ref:`reranker_features`.
         """
         source, target = shortlists.alignment.spaces
-        rank = np.log1p(source.ranks[shortlists.words, None])
+        words = shortlists.words[:, None]
+        rank = np.log1p(np.where(words < 0, len(source), source.ranks[words]))
         gap = np.log1p(target.ranks[shortlists.candidates]) - rank
         return {"rank": rank, "rank_gap": gap, "rank_distance": abs(gap)}
 

@@ -6,6 +6,7 @@ from sklearn.base import BaseEstimator
 
 from ..._core.linalg import unit_rows, weighted_sums
 from ..._core.pairs import is_listed, only
+from ...retrieval import Ranker
 from .shortlists import Features, Shortlists
 
 # Saved rerankers rest on these. A feature that changes needs a new name.
@@ -55,9 +56,6 @@ class GeometryEvidence(BaseEstimator):
         cosine, hubness = likeness(queries), ranker.penalty(candidates)
         score = cosine - hubness
         best, leaders = score[:, :1], score[:, :N_LEADERS]
-        nearest = ranker.rivals(candidates)[0]
-        is_own = abs(nearest[..., 0] - cosine) < SAME
-        rival = np.where(is_own, nearest[..., 1 % nearest.shape[2]], nearest[..., 0])
         # The translations of the query's neighbours correct the map locally.
         paired = alignment.remember(
             "paired", lambda: ranker.search.prepare(alignment.vectors[0][pairs[:, 0]])
@@ -74,7 +72,7 @@ class GeometryEvidence(BaseEstimator):
             "cosine": cosine,
             "hubness": hubness,
             "contrast": best - leaders.mean(axis=1, keepdims=True),
-            "margin": cosine - rival,
+            "margin": margins(ranker, candidates, cosine),
             "neighbours": likeness(unit_rows(there)),
             "drift": likeness(there - here),
             "neighbour_votes": (named * votes[:, None]).sum(axis=2),
@@ -86,3 +84,10 @@ class GeometryEvidence(BaseEstimator):
             own = is_listed(words, candidates, only(trusted, words))
             features["claims"] = np.log1p(claims[candidates] - own)
         return features
+
+
+def margins(ranker: Ranker, candidates: np.ndarray, cosine: np.ndarray) -> np.ndarray:
+    """Return how much closer each candidate is to its query than to any other source word."""
+    nearest = ranker.rivals(candidates)[0]
+    is_own = abs(nearest[..., 0] - cosine) < SAME
+    return cosine - np.where(is_own, nearest[..., 1 % nearest.shape[2]], nearest[..., 0])

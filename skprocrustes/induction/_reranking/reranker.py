@@ -1,14 +1,14 @@
 """Fit the reranker on words that the maps have not seen."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Literal
 
 import numpy as np
 from scipy.special import softmax
 from sklearn.base import BaseEstimator, clone
 
 from ..._core.network import score
-from ..._core.pairs import extend, is_listed, n_words, only, without
+from ..._core.pairs import extend, is_listed, n_words, only, without, without_pairs
 from ..._utils.parameters import make_part
 from ..._utils.threads import thread_map
 from ..._utils.validation import check_integer, check_option
@@ -16,11 +16,21 @@ from ...retrieval import Ranker
 from .._state import FitState, mutual_neighbours
 from .._suspects import plausible_pairs
 from .copies import CopyEvidence
+from .encoder import EncoderEvidence, encoder_matters
 from .frequency import FrequencyEvidence, frequency_matters
 from .geometry import FOR_VECTORS, GeometryEvidence
-from .shortlists import Alignment, Evidence, Features, is_repeat, shortlist, stack
+from .shortlists import (
+    Alignment,
+    Evidence,
+    Features,
+    Shortlists,
+    is_repeat,
+    of_words,
+    shortlist,
+    stack,
+)
 from .spelling import SpellingEvidence, spelling_matters
-from .weights import built_in_weights, corrected, describe_fit, ranked
+from .weights import UNJUDGED, built_in_weights, corrected, describe_fit, ranked
 
 FEWEST_PAIRS = 200  # known and induced together; fewer are no neighbours of anything
 FEWEST_EXAMPLES = 300  # fewer are mostly function words, which teach nothing about the rest
@@ -34,7 +44,7 @@ class ShortlistReranker(BaseEstimator):
     """Reorder each word's shortlist with a small model, and give calibrated probabilities.
 
     The model weighs the named features of several sources of :class:`Evidence`: geometry, and
-    frequency, spelling and copying where they prove informative. It starts from built-in weights
+    frequency, spelling, copying and an encoder where they prove informative. It starts from built-in weights
     that were learned across languages, and that see how good the fit is. With 300 given words or
     more it learns corrections, from words that the maps were refitted without.
     With under 200 known and induced words in all, the inducer does not rerank.
@@ -51,6 +61,8 @@ class ShortlistReranker(BaseEstimator):
         Whether to look at the words' letters at all.
     evidence : list of Evidence, default=()
         Further sources of evidence.
+    directions : {"all", "forward"}, default="all"
+        Rerank between any two languages, or save time and do so from source to target alone.
     optional : bool, default=False
         Whether an inducer with ``max_iter=0`` or no spaces skips this step, as for ``"auto"``.
 
@@ -75,6 +87,7 @@ class ShortlistReranker(BaseEstimator):
         spelling: bool = True,
         *,
         evidence: Sequence[Evidence] = (),
+        directions: Literal["all", "forward"] = "all",
         optional: bool = False,
     ) -> None:
         self.n_candidates = n_candidates
@@ -82,6 +95,7 @@ class ShortlistReranker(BaseEstimator):
         self.n_hidden = n_hidden
         self.spelling = spelling
         self.evidence = evidence
+        self.directions = directions
         self.optional = optional
 
     def _check_parameters(self) -> None:
@@ -89,16 +103,17 @@ class ShortlistReranker(BaseEstimator):
             check_integer(getattr(self, name), name, least)
         for name in "spelling", "optional":
             check_option(getattr(self, name), name, [True, False])
+        check_option(self.directions, "directions", ["all", "forward"])
         if not isinstance(self.evidence, list | tuple):
             raise ValueError("evidence must be a list: write evidence=[source].")
         for source in self.evidence:
             make_part(source, "Each of evidence", {}, "describe")
 
-    def _rerank(self, alignment: Alignment, queries: np.ndarray, words: Any) -> tuple:
+    def _rerank(self, asked: Shortlists) -> tuple:
         """Return the probabilities and rows of each query's shortlist, best first."""
-        evidence = self.evidence_[: 1 if words is None else None]
-        candidates, features = shortlist(alignment, evidence, queries, words, self.n_candidates)
-        weights = self.vector_weights_ if words is None else self.word_weights_
+        evidence = self.evidence_[: 1 if asked.words is None else None]
+        candidates, features = shortlist(asked, evidence, self.n_candidates)
+        weights = self.vector_weights_ if asked.words is None else self.word_weights_
         repeats = is_repeat(candidates)
         order, chances = ranked(weights, features, repeats)
         return chances, np.take_along_axis(np.where(repeats, -1, candidates), order, axis=1)
@@ -109,54 +124,88 @@ def fit_reranker(state: FitState, reranker: ShortlistReranker) -> FitState:
     if n_words(state.pairs) < FEWEST_PAIRS:
         return state
     state.progress.set_description("reranking")
-    spelled, size = reranker.spelling and spelling_matters(state), reranker.n_candidates
-    sources: list = [GeometryEvidence(), *[FrequencyEvidence()] * frequency_matters(state)]
-    sources += [
-        *[SpellingEvidence(reranker.n_lookalikes), CopyEvidence()] * spelled,
-        *reranker.evidence,
-    ]
-
-    def describe(state: FitState, trusted: np.ndarray, words: np.ndarray) -> tuple:
-        alignment = _alignment(state, trusted)
-        state.progress.update()
-        return shortlist(
-            alignment, _fitted(sources, alignment), alignment.vectors[0][words], words, size
-        )
-
-    def geometry_of(features: Features) -> Features:
-        return {name: features[name][:, :size] for name in FOR_VECTORS}
-
-    given, surveyed = plausible_pairs(state), _words_to_survey(state)
-    candidates, features = describe(state, state.pairs, surveyed)
-    weights, freedom = [], state.width / n_words(state.pairs)
-    for seen in features, geometry_of(features):
-        built_in = built_in_weights(seen)
-        weights.append(built_in | {"fit": describe_fit(built_in["ranking"], seen, freedom)})
-    shares = softmax(score(weights[0]["ranking"], features), axis=1)
-    best = np.column_stack([surveyed, candidates[np.arange(len(surveyed)), shares.argmax(axis=1)]])
-    trusted = extend(given, best[shares.max(axis=1) >= np.median(shares.max(axis=1))])
-    del candidates, features
-
+    sources, size = _choose_evidence(state, reranker), reranker.n_candidates
+    weights, trusted = _survey(state, sources, size)
+    given, spelled = plausible_pairs(state), any(isinstance(s, CopyEvidence) for s in sources)
     examples = _balance_copies(state, given, trusted) if spelled else given
-    words = state.random.permutation(np.unique(examples[:, 0]))[:MOST_EXAMPLES]
+    refused = without(
+        state.rejected, examples[:, 0]
+    )  # of these words, only wrong answers are known
+    words = state.random.permutation(np.union1d(examples[:, 0], refused[:, 0]))[:MOST_EXAMPLES]
 
     def describe_unseen(fold: np.ndarray) -> tuple[Features, np.ndarray]:
-        candidates, features = describe(_as_if_unseen(state, fold), without(trusted, fold), fold)
-        return features, is_listed(fold, candidates, examples) & ~is_repeat(candidates)
+        candidates, features = _describe(
+            _as_if_unseen(state, fold), sources, size, without(trusted, fold), fold
+        )
+        others = np.isin(fold, refused[:, 0])[:, None] & ~is_listed(fold, candidates, refused)
+        labels = np.where(others, UNJUDGED, is_listed(fold, candidates, examples))
+        return features, labels * ~is_repeat(candidates)
 
     if len(words) >= FEWEST_EXAMPLES and not state.failure:
-        parts, rights = zip(
-            *thread_map(describe_unseen, np.array_split(words, N_FOLDS)), strict=True
+        parts = thread_map(describe_unseen, np.array_split(words, N_FOLDS))
+        features, labels = (
+            stack([part[0] for part in parts]),
+            np.vstack([part[1] for part in parts]),
         )
-        features, right, seed = stack(parts), np.vstack(rights), state.random.randint(2**30)
         tasks = [
-            (weights[0], features, right),
-            (weights[1], geometry_of(features), right[:, :size]),
+            (weights[0], features, labels),
+            (weights[1], _geometry_of(features, size), labels[:, :size]),
         ]
+        seed = state.random.randint(2**30)
         weights = thread_map(lambda t: corrected(t[0], t[1], t[2], reranker.n_hidden, seed), tasks)
     reranker.word_weights_, reranker.vector_weights_ = weights
     reranker.evidence_ = _fitted(sources, _alignment(state, trusted))
     return state.replace(reranker=reranker, trusted=trusted)
+
+
+def feed_back(state: FitState, reranker: ShortlistReranker) -> FitState:
+    """Refit the maps on the confident reranked pairs, which an encoder makes worth learning."""
+    if state.failure or n_words(state.pairs) < FEWEST_PAIRS or not encoder_matters(state):
+        return state
+    trusted = _survey(state, _choose_evidence(state, reranker), reranker.n_candidates)[1]
+    cognates = extend(without(trusted, state.given[:, 0]), state.cognates)
+    state = state.replace(
+        cognates=cognates, pairs=extend(extend(state.given, cognates), state.pairs)
+    )
+    return state.replace(maps=state.fit_maps())
+
+
+def _choose_evidence(state: FitState, reranker: ShortlistReranker) -> list:
+    spelled = reranker.spelling and spelling_matters(state)
+    return [
+        GeometryEvidence(),
+        *[FrequencyEvidence()] * frequency_matters(state),
+        *[SpellingEvidence(reranker.n_lookalikes), CopyEvidence()] * spelled,
+        *[EncoderEvidence()] * encoder_matters(state),
+        *reranker.evidence,
+    ]
+
+
+def _survey(state: FitState, sources: list, size: int) -> tuple[list, np.ndarray]:
+    """Rerank frequent words by the built-in weights, and trust the surer half of the answers."""
+    priors = {name: w for source in sources for name, w in getattr(source, "prior", {}).items()}
+    words = _words_to_survey(state)
+    candidates, features = _describe(state, sources, size, state.pairs, words)
+    weights, freedom = [], state.width / n_words(state.pairs)
+    for seen in features, _geometry_of(features, size):
+        built_in = built_in_weights(seen, priors)
+        weights.append(built_in | {"fit": describe_fit(built_in["ranking"], seen, freedom)})
+    shares = softmax(score(weights[0]["ranking"], features), axis=1)
+    best = np.column_stack([words, candidates[np.arange(len(words)), shares.argmax(axis=1)]])
+    confident = best[shares.max(axis=1) >= np.median(shares.max(axis=1))]
+    return weights, extend(plausible_pairs(state), without_pairs(confident, state.rejected))
+
+
+def _describe(
+    state: FitState, sources: list, size: int, trusted: np.ndarray, words: np.ndarray
+) -> tuple:
+    alignment = _alignment(state, trusted)
+    state.progress.update()
+    return shortlist(of_words(alignment, words), _fitted(sources, alignment), size)
+
+
+def _geometry_of(features: Features, size: int) -> Features:
+    return {name: features[name][:, :size] for name in FOR_VECTORS}
 
 
 def _words_to_survey(state: FitState) -> np.ndarray:
@@ -170,7 +219,9 @@ def _words_to_survey(state: FitState) -> np.ndarray:
 def _alignment(state: FitState, trusted: np.ndarray) -> Alignment:
     mapped = state.mapped()
     ranker = Ranker(mapped[0], mapped[1], state.metric, state.search)
-    return Alignment(state.vocabularies[:2], mapped, state.pairs, trusted, ranker)
+    spaces = state.vocabularies[:2]
+    encoded = [space.encoded for space in spaces if space.encoded is not None]
+    return Alignment(spaces, mapped, state.pairs, trusted, ranker, encoded)
 
 
 def _fitted(sources: list, alignment: Alignment) -> list:

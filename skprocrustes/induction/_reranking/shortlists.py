@@ -1,8 +1,8 @@
 """Each query's shortlist, and the protocol for evidence on its candidates."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any, Protocol
+from dataclasses import dataclass, field, replace
+from typing import Any, Protocol, Self
 
 import numpy as np
 
@@ -25,11 +25,13 @@ class Alignment:
     Attributes
     ----------
     spaces : list of two EmbeddingSpace
-        The source and the target.
+        The language to translate from, and the one to translate into.
     vectors : list of two ndarrays
         Their vectors in the shared space, of length one.
     pairs, trusted : ndarray of shape (n_pairs, 2)
         Rows of the pairs that the maps were fitted on, and of those that are given or nearly sure.
+    encoded : list of two ndarrays, or empty
+        The encoder's vectors of the words, of length one, if the inducer has an encoder.
     """
 
     spaces: Sequence[Any]
@@ -37,6 +39,7 @@ class Alignment:
     pairs: np.ndarray
     trusted: np.ndarray
     ranker: Ranker
+    encoded: Sequence[np.ndarray] = ()
 
     def __post_init__(self) -> None:
         self.remember: Callable[[Any, Callable], Any] = Memo().get
@@ -57,7 +60,11 @@ class Shortlists:
     queries : ndarray of shape (n_queries, n_dimensions)
         The queries in the shared space.
     words : ndarray of shape (n_queries,)
-        Their rows in the source.
+        Their rows in the source. A word that ``handle_unknown="guess"`` answers has -1.
+    texts : ndarray of shape (n_queries,)
+        The words themselves.
+    encoded : ndarray of shape (n_queries, n_axes) or None
+        The encoder's vectors of them.
     candidates : ndarray of shape (n_queries, n_candidates)
         Rows in the target, starting in the metric's order.
     features : dict of ndarray
@@ -66,9 +73,25 @@ class Shortlists:
 
     alignment: Alignment
     queries: np.ndarray
-    words: Any
-    candidates: np.ndarray
-    features: Features
+    words: Any = None
+    texts: Any = None
+    encoded: Any = None
+    candidates: Any = None
+    features: Features = field(default_factory=dict)
+
+    def _part(self, block: Any) -> Self:
+        names = "queries", "words", "texts", "encoded", "candidates"
+        values = {name: getattr(self, name) for name in names}
+        return replace(
+            self, features={}, **{name: v[block] for name, v in values.items() if v is not None}
+        )
+
+
+def of_words(alignment: Alignment, words: np.ndarray) -> Shortlists:
+    """Start the shortlists of these rows of the source."""
+    encoded = alignment.encoded[0][words] if alignment.encoded else None
+    texts = alignment.spaces[0].words[words]
+    return Shortlists(alignment, alignment.vectors[0][words], words, texts, encoded)
 
 
 class Evidence(Protocol):
@@ -76,7 +99,9 @@ class Evidence(Protocol):
 
     It may also have ``fit(alignment)``, to learn from an :class:`Alignment`, and
     ``propose(shortlists)``, which returns further target rows in an array of shape
-    ``(n_queries, n)``. Several threads may call it at once.
+    ``(n_queries, n)``. Several threads may call it at once. It is asked from source to target
+    alone, unless its ``reverse()`` returns the evidence for the way back. A ``prior``, which maps
+    features to weights, counts even where there are too few given words to learn any.
     """
 
     def describe(self, shortlists: Shortlists) -> Features:
@@ -95,25 +120,21 @@ class Evidence(Protocol):
         """
 
 
-def shortlist(
-    alignment: Alignment, evidence: Sequence[Any], queries: np.ndarray, words: Any, size: int
-) -> tuple[np.ndarray, Features]:
+def shortlist(asked: Shortlists, evidence: Sequence[Any], size: int) -> tuple[np.ndarray, Features]:
     """Return each query's `size` nearest candidates and those proposed, with their features."""
+    alignment, queries = asked.alignment, asked.queries
     _, candidates = alignment.ranker.top_k(queries, size)
     for source in evidence:
         if hasattr(source, "propose"):
-            extra = np.asarray(
-                source.propose(Shortlists(alignment, queries, words, candidates, {}))
-            )
+            extra = np.asarray(source.propose(replace(asked, candidates=candidates)))
             candidates = np.hstack([candidates, _check_proposed(source, extra, alignment, queries)])
+    asked = replace(asked, candidates=candidates)
     # These search a whole vocabulary, which goes faster for all candidates at once.
     alignment.ranker.penalty(candidates)
     alignment.ranker.rivals(candidates)
 
     def describe(start: int) -> Features:
-        block = slice(start, start + BLOCK)
-        rows = None if words is None else words[block]
-        lists = Shortlists(alignment, queries[block], rows, candidates[block], {})
+        lists = asked._part(slice(start, start + BLOCK))
         for source in evidence:
             for name, values in source.describe(lists).items():
                 if name in lists.features or not np.isfinite(values).all():
@@ -125,6 +146,15 @@ def shortlist(
         return lists.features
 
     return candidates, stack(thread_map(describe, range(0, len(queries), BLOCK)))
+
+
+def first_new(found: np.ndarray, listed: np.ndarray) -> np.ndarray:
+    """Shorten each ranking by the length of its shortlist, dropping the `listed` rows first."""
+    is_old = (found[..., None] == listed[:, None]).any(axis=2)
+    new_first = np.argsort(is_old, axis=1, kind="stable")
+    return np.take_along_axis(
+        found, new_first[:, : max(0, found.shape[1] - listed.shape[1])], axis=1
+    )
 
 
 def is_repeat(candidates: np.ndarray) -> np.ndarray:

@@ -8,11 +8,11 @@ from sklearn.base import BaseEstimator
 
 from ..._core.correspondences import AffixTable, embed_letters, fit_letter_maps
 from ..._core.pairs import first_per_word
-from ..._core.spelling import likeness
+from ..._core.spelling import Spelling, likeness
 from ...retrieval import beats_chance
 from .._seeds import have_spelling
 from .._state import FitState
-from .shortlists import Alignment, Features, Shortlists
+from .shortlists import Alignment, Features, Shortlists, first_new
 
 # Saved rerankers rest on these. A feature that changes needs a new name.
 # Sizes of the source and the target affix; negative ones count from the end.
@@ -71,22 +71,21 @@ class SpellingEvidence(BaseEstimator):
         ndarray of shape (n_queries, n_lookalikes)
             Rows of the target.
         """
-        alignment, words, listed = shortlists.alignment, shortlists.words, shortlists.candidates
+        alignment, listed = shortlists.alignment, shortlists.candidates
         if not self.n_lookalikes:
             return listed[:, :0]
-        source, target, search = *map(alignment._spelling, (0, 1)), alignment.ranker.search
-        views = embed_letters(self.letter_maps_[0], source, words), source.embed_latin(words)
+        views = self._views(0, Spelling(shortlists.texts))
         queries = np.hstack([shortlists.queries, *(SPELLING_WEIGHT * view for view in views)])
+        search = alignment.ranker.search
 
         def side_by_side() -> Any:
-            views = alignment.vectors[1], self._target_letters(alignment), target.embed_latin()
-            return search.prepare(np.hstack(views))
+            views = self._target_letters(alignment), alignment._spelling(1).embed_latin()
+            return search.prepare(np.hstack([alignment.vectors[1], *views]))
 
         joint = alignment.remember((self, "joint"), side_by_side)
-        _, found = search.top_k(queries, joint, self.n_lookalikes + listed.shape[1])
-        is_old = (found[..., None] == listed[:, None]).any(axis=2)
-        new_first = np.argsort(is_old, axis=1, kind="stable")
-        return np.take_along_axis(found, new_first[:, : found.shape[1] - listed.shape[1]], axis=1)
+        return first_new(
+            search.top_k(queries, joint, self.n_lookalikes + listed.shape[1])[1], listed
+        )
 
     def describe(self, shortlists: Shortlists) -> Features:
         """Compare each candidate's spelling with that of its word, and of its word's rivals.
@@ -103,17 +102,21 @@ class SpellingEvidence(BaseEstimator):
         """
         alignment, words, candidates = shortlists.alignment, shortlists.words, shortlists.candidates
         source, target = map(alignment._spelling, (0, 1))
-        own, theirs = source.latin[words, None], target.latin[candidates]
+        asked = Spelling(shortlists.texts)
+        own, theirs = asked.latin[:, None], target.latin[candidates]
         shared = likeness(own, theirs, Indel.normalized_similarity)
         rivals = alignment.ranker.rivals(candidates)[1]
         rivals_share = likeness(
             source.latin[rivals], theirs[..., None], Indel.normalized_similarity
         )
         rivals_share[rivals == words[:, None, None]] = 0
-        length, lengths = 1 + source.lengths[words, None], 1 + target.lengths[candidates]
-        letters = embed_letters(self.letter_maps_[0], source, words)
+        length, lengths = 1 + asked.lengths[:, None], 1 + target.lengths[candidates]
+        letters = embed_letters(self.letter_maps_[0], asked)
         tables = alignment.remember("affixes", lambda: _affix_tables(alignment))
-        surprise = {sizes: table.surprise(words, candidates) for sizes, table in tables.items()}
+        surprise = {
+            sizes: table.surprise(words, source.affix_of(asked.words, sizes[0]), candidates)
+            for sizes, table in tables.items()
+        }
         stems, score = target.affix(STEM)[candidates], shortlists.features["score"]
         kin = stems[..., None] == stems[:, None]  # the inflections of one word compete
         return {f"affix{sizes}": values for sizes, values in surprise.items()} | {
@@ -136,6 +139,10 @@ class SpellingEvidence(BaseEstimator):
             "kin_count": np.log(kin.sum(axis=2)),
             "kin_length": lengths - np.where(kin, lengths[:, None], np.float32(np.inf)).min(axis=2),
         }
+
+    def _views(self, side: int, spelling: Spelling) -> list[np.ndarray]:
+        """Return words as vectors: by how their letters correspond, and as transliterated."""
+        return [embed_letters(self.letter_maps_[side], spelling), spelling.embed_latin()]
 
     def _target_letters(self, alignment: Alignment) -> np.ndarray:
         target = alignment._spelling(1)

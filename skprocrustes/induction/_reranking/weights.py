@@ -14,12 +14,14 @@ from ..._core.network import BATCH, Features, Network, Scorer, fit_network, rest
 N_NETWORKS = 3  # each leaves out a part of the lists, on which it is calibrated
 N_CALIBRATED = 6  # candidates of each list; later ones are hardly ever right
 LAST = -1e3  # a score that has no share
+UNJUDGED = -1  # labels a candidate that may be right or wrong, beside 1 and 0
 SURE = 1.01  # keeps the odds of a whole share finite
 # These tell how a list of pairs was chosen, say by the frequency of its answers, and not what
 # translates what. Only the built-in weights, which come from lists of many words, may use them.
 OF_THE_LIST = "rank", "rank_gap", "rank_distance", "claims", "neighbour_votes", "foreign_rank"
 CORRECTED = "one", "log_share", "log_odds", "is_first", "first copy"  # terms of the calibration
 STIFFNESS = 10  # pulls those corrections to zero, as about 50 examples would
+KINDS = {"encoder": "encoder_score", "spelling": "shared", "geometry": "score"}  # by a feature
 
 
 class Weights(TypedDict):
@@ -33,11 +35,12 @@ def read_built_in() -> dict[str, Any]:
     return json.loads(files(__package__).joinpath("built_in.json").read_text("utf-8"))
 
 
-def built_in_weights(names: Collection[str]) -> Weights:
+def built_in_weights(names: Collection[str], priors: dict[str, float]) -> Weights:
     """Return the built-in weights for these features. Others count as average."""
-    stored = read_built_in()["spelling" if "shared" in names else "geometry"]
+    stored = read_built_in()[next(kind for kind, name in KINDS.items() if name in names)]
     known = {*names, *(f"first {name}" for name in names), *CORRECTED[:-1], *stored["fit"]}
     scorers: Any = {key: restricted(stored[key], known) for key in ("ranking", "calibration")}
+    scorers["ranking"]["linear"] |= {name: w for name, w in priors.items() if name in names}
     return scorers | {"fit": stored["fit"]}
 
 
@@ -90,9 +93,10 @@ def fit_ranking(
 
 
 def corrected(
-    weights: Weights, features: Features, right: np.ndarray, n_hidden: int, seed: int
+    weights: Weights, features: Features, labels: np.ndarray, n_hidden: int, seed: int
 ) -> Weights:
-    """Learn corrections to the weights, from lists whose `right` answers are known."""
+    """Learn corrections to the weights, from lists with a label for each candidate."""
+    right = labels != 0  # where only wrong answers are known, all others gain on them
     start = score(weights["ranking"], features)
     usable = {name: values for name, values in features.items() if name not in OF_THE_LIST}
     scores, part = start.copy(), np.arange(len(right)) % N_NETWORKS
@@ -112,10 +116,15 @@ def corrected(
         network["output"] /= len(networks)
         network["direct"] /= len(networks)
 
-    columns, labels = leaders(scores, standing(scores, features, weights["fit"]), right)
+    columns, labels = leaders(scores, standing(scores, features, weights["fit"]), labels)
+    # Rejections alone say nothing of how often answers are right, so they count up to a half.
+    is_partial = (labels == UNJUDGED).any(axis=1)
+    counted = (labels != UNJUDGED) & (is_partial * is_partial.cumsum() <= (~is_partial).sum())[
+        :, None
+    ]
     names = [name for name in CORRECTED if name in columns]
-    table = np.column_stack([columns[name].ravel() for name in names])
-    before, labels = score(weights["calibration"], columns).ravel(), labels.ravel()
+    table = np.column_stack([columns[name][counted] for name in names])
+    before, labels = score(weights["calibration"], columns)[counted], labels[counted]
 
     def loss(change: np.ndarray) -> tuple[float, np.ndarray]:
         logits = before + table @ change

@@ -1,0 +1,135 @@
+"""What a multilingual encoder says about each word's candidates."""
+
+from itertools import islice
+from typing import Self
+
+import numpy as np
+from scipy.stats import rankdata
+from sklearn.base import BaseEstimator
+
+from ..._aligners.contrastive import descend
+from ..._core.linalg import unit_rows
+from ..._core.maps import AffineMap, project
+from ...retrieval import CSLS, Ranker, beats_chance
+from .._state import FitState
+from .geometry import margins
+from .shortlists import Alignment, Features, Shortlists, first_new
+
+# The tuning, as chosen on held-out training words. It gains 3 to 5 points for the encoder alone.
+N_STEPS, RATE, TEMPERATURE, BATCH, N_NEGATIVES = 40, 0.05, 0.07, 512, 5
+FULL_RATE = 2000  # pairs; fewer would be learned by heart, so the steps shrink with their number
+# Saved rerankers rest on these. A feature that changes needs a new name.
+MAPS_WEIGHT = 0.6  # of the maps' score beside the encoder's
+N_CHECKED, DEPTH = 2000, 10  # frequent words, and the places in which the two may agree
+SURE = 1.01  # keeps the logarithm finite for a cosine of one
+
+
+class EncoderEvidence(BaseEstimator):
+    """:class:`Evidence` from the inducer's ``encoder``, which a reranker adds by itself.
+
+    Parameters
+    ----------
+    n_proposed : int, default=15
+        How many candidates to propose.
+
+    Attributes
+    ----------
+    maps_ : list of two AffineMap
+        Tune the encoder's vectors of each language to the trusted pairs.
+    agreement_ : float
+        The share of frequent words whose nearest word by the encoder is on the maps' shortlist.
+    """
+
+    def __init__(self, n_proposed: int = 15) -> None:
+        self.n_proposed = n_proposed
+
+    def fit(self, alignment: Alignment) -> Self:
+        """Tune the encoder's space, with a contrastive loss.
+
+        Parameters
+        ----------
+        alignment : Alignment
+            Whose trusted pairs to learn from.
+
+        Returns
+        -------
+        self
+        """
+        spaces, pairs = list(alignment.encoded), alignment.trusted
+        found = alignment.ranker.search.top_k_both(*spaces, N_NEGATIVES)
+        negatives, rate = [rows for _, rows in found], RATE * min(1, len(pairs) / FULL_RATE)
+        random = np.random.RandomState(0)
+        steps = descend(spaces, negatives, pairs, [rate] * 2, TEMPERATURE, BATCH, random)
+        self.maps_ = list(map(AffineMap, next(islice(steps, N_STEPS - 1, None))))
+        listed = alignment.ranker.top_k(alignment.vectors[0][:N_CHECKED], DEPTH)[1]
+        self.agreement_ = float((listed == negatives[0][:N_CHECKED, :1]).any(axis=1).mean())
+        return self
+
+    def propose(self, shortlists: Shortlists) -> np.ndarray:
+        """Find the best further candidates by the encoder alone.
+
+        Parameters
+        ----------
+        shortlists : Shortlists
+            Words and their candidates so far.
+
+        Returns
+        -------
+        ndarray of shape (n_queries, n_proposed)
+            Rows of the target.
+        """
+        ranker, listed = self._ranker(shortlists.alignment), shortlists.candidates
+        found = ranker.top_k(self._queries(shortlists), self.n_proposed + listed.shape[1])[1]
+        new = first_new(found, listed)
+        ranker.rivals(np.hstack([listed, new]))  # one search for all goes faster than many
+        return new
+
+    def describe(self, shortlists: Shortlists) -> Features:
+        """Compare each candidate with its word and its rivals, in the encoder's space.
+
+        Parameters
+        ----------
+        shortlists : Shortlists
+            Words and their candidates.
+
+        Returns
+        -------
+        dict of ndarray
+            The features in :ref:`reranker_features`.
+        """
+        alignment, candidates = shortlists.alignment, shortlists.candidates
+        ranker = self._ranker(alignment)
+        plain = np.einsum("qd,qcd->qc", shortlists.encoded, alignment.encoded[1][candidates])
+        cosine = np.einsum("qd,qcd->qc", self._queries(shortlists), ranker.candidates[candidates])
+        score = cosine - (hubness := ranker.penalty(candidates))
+        joint = score + MAPS_WEIGHT * shortlists.features["score"]
+        features = {
+            "plain": plain,
+            "odds": -np.log(SURE - plain),
+            "plain_gap": plain - plain.max(axis=1, keepdims=True),
+            "cosine": cosine,
+            "hubness": hubness,
+            "score": score - score.max(axis=1, keepdims=True),
+            "place": np.log(rankdata(-score, "min", axis=1)),
+            "margin": margins(ranker, candidates, cosine),
+            "joint": joint - joint.max(axis=1, keepdims=True),
+            "agreement": np.float32(self.agreement_),
+        }
+        return {f"encoder_{name}": values for name, values in features.items()}
+
+    def _queries(self, shortlists: Shortlists) -> np.ndarray:
+        # In double precision, the rounding that depends on the batch stays out of the result.
+        return unit_rows(shortlists.encoded.astype("f8") @ self.maps_[0].matrix).astype("f4")
+
+    def _ranker(self, alignment: Alignment) -> Ranker:
+        def build() -> Ranker:
+            tuned = map(project, self.maps_, alignment.encoded)
+            return Ranker(next(tuned), next(tuned), CSLS(), alignment.ranker.search)
+
+        return alignment.remember(self, build)
+
+
+def encoder_matters(state: FitState) -> bool:
+    """Say whether there is an encoder, and it finds paired words alike."""
+    source, target = (vocabulary.encoded for vocabulary in state.vocabularies[:2])
+    return source is not None and beats_chance(source[state.pairs[:, 0]], target[state.pairs[:, 1]])
