@@ -1,9 +1,9 @@
 """Learn the reranker's built-in weights, across languages, from weak starts.
 
-Usage: python tools/fit_reranker.py DATA [--held-out FOLDER]
+Usage: python tools/fit_reranker.py DATA [--kinds KIND ...] [--held-out FOLDER]
 
 DATA is the folder that doc/benchmarks.rst describes. Only training words are used. With
---held-out, the weights without each language are also written there, for benchmarks/trust.py.
+--held-out, the weights without each language are also written there, for the benchmarks.
 """
 
 import argparse
@@ -13,88 +13,38 @@ from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
+from reranker_runs import CODES, encoder_runs, plain_runs
 from scipy.special import expit
 
-from skprocrustes import BootstrapDictionaryInducer, EmbeddingSpace
 from skprocrustes._core.dictionaries import read_pairs
 from skprocrustes._core.network import fit_network, score
-from skprocrustes._core.pairs import is_listed, n_words, only, without
+from skprocrustes._core.pairs import is_listed, only, without
 from skprocrustes.induction._reranking import reranker, weights
-from skprocrustes.induction._reranking.shortlists import shortlist, stack
-from skprocrustes.io import read_dictionary, read_embeddings
+from skprocrustes.induction._reranking.shortlists import is_repeat, stack
 
-TARGETS = [
-    *(("trained", code) for code in ("fr", "es", "ru", "ca")),
-    ("pretrained", "fr"),
-    ("pretrained", "zh"),
-]
-NOISE, SMALL = 0.7, 8000  # a poor target: noise relative to the vectors' spread, and few words
-GLOSSARY_SEED = 100  # pairs
-GLOSSARIES = 500, 1500  # words on each side, whose maps learn their pairs by heart
+BUILT_IN = Path(weights.__file__).with_name("built_in.json")
 N_WORDS, COPIES = 2500, 0.3  # examples from each fit, and copied words for each of them
 # A first survey has to choose trusted pairs before there are any weights.
 FIRST_GUESS = {
+    "encoder": {"encoder_joint": 15, "encoder_margin": 5, "margin": 5},
     "spelling": {"score": 13, "margin": 10, "cognate": 6, "letters": 5},
     "geometry": {"score": 13, "margin": 10},
 }
 # Without spelling, the vectors may be of anything, so only plain features are used, linearly.
 PLAIN = "score", "margin", "neighbours", "rank_gap", "rank_distance"
-N_HIDDEN = {"spelling": (32, 16), "geometry": (0, 0)}  # for ranking, and for calibration
+N_HIDDEN = {"encoder": (32, 16), "spelling": (32, 16), "geometry": (0, 0)}  # ranking, calibration
 N_NETWORKS = 3
-OF_FIRST = "margin contrast cognate identical rank copy copy_rank copy_neighbours rank_distance"
+OF_FIRST = """margin contrast cognate identical rank copy copy_rank copy_neighbours rank_distance
+encoder_margin encoder_plain encoder_agreement"""
 DIGITS = 4
-
-
-def fits(data):
-    """Yield a language, two spaces, a seed and a gold list: as they are, harder, and smaller."""
-    english = {f: read_embeddings(data / f / "en.npz") for f in ("trained", "pretrained")}
-    for folder, code in TARGETS:
-        target = read_embeddings(data / folder / f"{code}.npz")
-        lists = [
-            read_dictionary(data / folder / f"en-{code}.{p}.txt") for p in ("train25", "train")
-        ]
-        for source in english.values():
-            yield code, (source, target), *lists
-        vectors = target.vectors[:SMALL].astype(np.float32)
-        vectors += NOISE * vectors.std(axis=0) * np.random.default_rng(0).normal(size=vectors.shape)
-        yield code, (english[folder], EmbeddingSpace(vectors, target.words[:SMALL])), *lists
-        for size in GLOSSARIES:
-            rows = read_pairs(*lists[1]).look_up(english[folder], target)
-            rows = only(rows, np.random.default_rng(0).permutation(np.unique(rows[:, 0]))[:size])
-            sides = zip((english[folder], target), map(np.unique, rows.T), strict=True)
-            spaces = [
-                EmbeddingSpace(space.vectors[kept], space.words[kept]) for space, kept in sides
-            ]
-            yield (
-                code,
-                spaces,
-                [
-                    s.words[r]
-                    for s, r in zip((english[folder], target), rows[:GLOSSARY_SEED].T, strict=True)
-                ],
-                lists[1],
-            )
-
-
-def fit_maps(spaces, seed):
-    """Return the state of a fit just before its reranker, or None if it failed."""
-    states = []
-    with patch(
-        "skprocrustes.induction._inducer.fit_reranker",
-        lambda state, reranker: states.append(state) or state,
-    ):
-        inducer = BootstrapDictionaryInducer(*spaces).fit(*seed)
-    return (
-        states[0]
-        if inducer.aligned_ and n_words(states[0].pairs) >= reranker.FEWEST_PAIRS
-        else None
-    )
+LAST_NEAREST = reranker.ShortlistReranker().n_candidates - 1
 
 
 def examples(state, gold, kind):
-    """Rerank with the weights in force, and describe training words that the fit was not given."""
-    part = reranker.ShortlistReranker(spelling=kind == "spelling")
-    state = reranker.fit_reranker(state, part)
+    """Survey with the weights in force, and describe training words that the fit was not given."""
+    part = reranker.ShortlistReranker(spelling=kind != "geometry")
+    sources, size = reranker._choose_evidence(state, part), part.n_candidates
+    (surveyed, _), trusted = reranker._survey(state, sources, size)
     source, target = state.vocabularies
     gold = read_pairs(*gold).look_up(source, target)
     gold = without(gold[(gold >= 0).all(axis=1)], state.given[:, 0])
@@ -104,23 +54,35 @@ def examples(state, gold, kind):
     random = np.random.RandomState(0)
     words = random.permutation(np.unique(translated[:, 0]))[:N_WORDS]
     words = np.r_[words, random.permutation(copied[:, 0])[: int(COPIES * len(words))]]
-    alignment = reranker._alignment(state, state.trusted)
-    candidates, features = shortlist(
-        alignment, part.evidence_, alignment.vectors[0][words], words, part.n_candidates
-    )
-    return features, is_listed(words, candidates, only(gold, words)), part.word_weights_["fit"]
+    candidates, features = reranker._describe(state, sources, size, trusted, words)
+    right = is_listed(words, candidates, only(gold, words)) & ~is_repeat(candidates)
+    return features, right, surveyed["fit"]
+
+
+def completed(lists):
+    """Give features that a fit lacks their means, as the reranker will, and pad its shortlists."""
+    names = max((features for features, *_ in lists), key=len)
+    means = {name: np.mean([f[name].mean() for f, *_ in lists if name in f]) for name in names}
+    width = max(right.shape[1] for _, right, _ in lists)
+    for features, right, fit in lists:
+        # Padding repeats the last of the metric's candidates, which is hardly ever right.
+        columns = np.r_[: right.shape[1], [LAST_NEAREST] * (width - right.shape[1])].astype(int)
+        own = {
+            name: features[name][:, columns]
+            if name in features
+            else np.full((len(right), width), mean, np.float32)
+            for name, mean in means.items()
+        }
+        yield own, right[:, columns], fit
 
 
 def learn(kind, lists):
     """Return the weights of one kind, from each fit's features, right answers and quality."""
-    lists = [
-        each
-        for each in lists
-        if ("shared" in each[0]) == (kind == "spelling") and "rank" in each[0]
-    ]
+    lists = [each for each in lists if weights.kind_of(each[0]) == kind and "rank" in each[0]]
+    lists = list(completed(lists))
     features, right = stack([each[0] for each in lists]), np.vstack([each[1] for each in lists])
-    used = features if kind == "spelling" else {name: features[name] for name in PLAIN}
-    ranking = {"linear": {"score": 13.0}, "networks": []}
+    used = {name: features[name] for name in PLAIN} if kind == "geometry" else features
+    ranking = {"linear": {"encoder_joint" if kind == "encoder" else "score": 13.0}, "networks": []}
     start = score(ranking, features)
     for seed in range(N_NETWORKS if N_HIDDEN[kind][0] else 1):
         ranking["networks"].append(weights.fit_ranking(used, start, right, N_HIDDEN[kind][0], seed))
@@ -135,7 +97,7 @@ def learn(kind, lists):
     columns, labels = stack([part[0] for part in parts]), np.vstack([part[1] for part in parts])
     fit = {name: float(np.mean([each[2][name] for each in lists])) for name in lists[0][2]}
     names = ["log_share", "log_odds", "is_first", *(f"first {name}" for name in OF_FIRST.split())]
-    names += fit if kind == "spelling" else ["fit share", "fit freedom"]
+    names += ["fit share", "fit freedom"] if kind == "geometry" else fit
     calibration = {"linear": {"log_share": 0.6, "one": -1.0}, "networks": []}
     used = {name: columns[name] for name in names if name in columns}
     start = score(calibration, columns).astype(np.float32)
@@ -147,50 +109,53 @@ def learn(kind, lists):
     return {"ranking": ranking, "calibration": calibration, "fit": fit}
 
 
-def describe_runs(runs):
-    """Go round twice, as a reranker's weights choose the pairs that its features rest on."""
+def in_force(kind, own):
+    """Let fits use these weights in place of the stored ones of their kind."""
+    stored = weights.read_built_in() | {kind: own}
+    return patch.object(weights, "read_built_in", lambda: stored)
+
+
+def first_guess(kind):
     none = {"linear": {}, "networks": []}
-    built_in = {
-        kind: {"ranking": none | {"linear": linear}, "calibration": none, "fit": {}}
-        for kind, linear in FIRST_GUESS.items()
-    }
+    return {"ranking": none | {"linear": FIRST_GUESS[kind]}, "calibration": none, "fit": {}}
+
+
+def describe_runs(runs, kind):
+    """Go round twice, as a reranker's weights choose the pairs that its features rest on."""
+    own = first_guess(kind)
     for is_last in False, True:
-        with patch.object(weights, "read_built_in", lambda known=built_in: known):
-            lists = [
-                (code, {kind: examples(state, gold, kind) for kind in built_in})
-                for code, state, gold in runs
-            ]
-        built_in = built_in if is_last else learn_all(lists)
+        with in_force(kind, own):
+            lists = [(code, examples(state, gold, kind)) for code, state, gold in runs]
+        own = own if is_last else learn(kind, [each for _, each in lists])
     return lists
 
 
-def learn_all(lists, held_out=None):
-    kept = [by_kind for code, by_kind in lists if code != held_out]
-    return {kind: learn(kind, [by_kind[kind] for by_kind in kept]) for kind in FIRST_GUESS}
-
-
-def write(path, built_in):
+def write(path, kind, own):
+    """Replace one kind of weights in a file."""
     rounded = json.loads(
-        json.dumps(built_in, default=np.ndarray.tolist),
+        json.dumps(own, default=np.ndarray.tolist),
         parse_float=lambda x: float(f"{float(x):.{DIGITS}g}"),
     )
-    path.write_text(json.dumps(rounded, separators=(",", ":")) + "\n")
+    stored = json.loads(path.read_text()) if path.exists() else {}
+    path.write_text(json.dumps(stored | {kind: rounded}, separators=(",", ":")) + "\n")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
+    parser.add_argument("--kinds", nargs="+", choices=FIRST_GUESS, default=list(FIRST_GUESS)[::-1])
     parser.add_argument("--held-out", type=Path)
     arguments = parser.parse_args()
     warnings.simplefilter("ignore")
-    runs = [
-        (code, fit_maps(spaces, seed), gold) for code, spaces, seed, gold in fits(arguments.data)
-    ]
-    lists = describe_runs([run for run in runs if run[1] is not None])
-    write(Path(weights.__file__).with_name("built_in.json"), learn_all(lists))
-    for _, code in TARGETS if arguments.held_out else ():
-        arguments.held_out.mkdir(exist_ok=True)
-        write(arguments.held_out / f"{code}.json", learn_all(lists, code))
+    for kind in arguments.kinds:
+        with in_force("encoder", first_guess("encoder")):
+            runs = (encoder_runs if kind == "encoder" else plain_runs)(arguments.data)
+        lists = describe_runs(runs, kind)
+        write(BUILT_IN, kind, learn(kind, [each for _, each in lists]))
+        for held_out in CODES if arguments.held_out else ():
+            arguments.held_out.mkdir(exist_ok=True)
+            kept = [each for code, each in lists if code != held_out]
+            write(arguments.held_out / f"{held_out}.json", kind, learn(kind, kept))
 
 
 if __name__ == "__main__":

@@ -1,6 +1,6 @@
 """How the letters, endings and stems of two languages correspond, learned from word pairs."""
 
-from typing import TypedDict
+from typing import Any, TypedDict
 
 import numpy as np
 from scipy import sparse
@@ -12,6 +12,7 @@ from .spelling import Spelling
 N_GRAMS, WIDTH = 512, 128  # as many as a few thousand pairs can pin down
 SHRINKAGE = 0.3  # keeps the rarest of those n-grams from being whitened into noise
 PSEUDO_COUNT = 0.5  # so that one chance meeting of two affixes is no surprise
+ALL = slice(None)
 
 
 class LetterMap(TypedDict):
@@ -21,8 +22,8 @@ class LetterMap(TypedDict):
     matrix: np.ndarray
 
 
-def embed_letters(letter_map: LetterMap, spelling: Spelling) -> np.ndarray:
-    return unit_rows(spelling.grams[:, letter_map["buckets"]] @ letter_map["matrix"])
+def embed_letters(letter_map: LetterMap, spelling: Spelling, words: Any = ALL) -> np.ndarray:
+    return unit_rows(spelling.grams[words][:, letter_map["buckets"]] @ letter_map["matrix"])
 
 
 def fit_letter_maps(spellings: list[Spelling], pairs: np.ndarray) -> list[LetterMap]:
@@ -57,7 +58,8 @@ class AffixTable:
     def surprise(self, words: np.ndarray, left: np.ndarray, candidates: np.ndarray) -> np.ndarray:
         """Return the log of how much more often than by chance the parts meet.
 
-        `left` are the words' parts. A word's own pairs are left out, so that it cannot vouch for itself.
+        `left` are the words' parts. A word's own pairs are left out, so that it cannot vouch
+        for itself.
         """
         right = self.target_parts[candidates]
         seen, own = (

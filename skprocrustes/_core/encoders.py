@@ -18,7 +18,8 @@ from .linalg import unit_rows
 
 WORDS_AT_ONCE = 2048  # between reports of progress
 BATCH = 256  # words are short, so the library's 32 would leave the processor idle
-N_PROBES = 3  # words that are encoded anew, to recognise the encoder behind a cached file
+# Words that are encoded anew, to recognise the encoder behind a cached file: 1 in 200, within these.
+N_PROBES, WORDS_PER_PROBE = (3, 32), 200
 SAME = 0.04  # distance of unit vectors; half precision moves them by about a quarter of that
 
 
@@ -75,7 +76,7 @@ def _load(name: str, device: str, download: bool) -> Encoder:
     library = import_extra("sentence_transformers", "encoder", f"The encoder {brief(name)}")
     torch = import_extra("torch", "encoder", "An encoder")
     # On processors without these instructions, half precision would be many times slower.
-    flags = getattr(torch.cpu, "get_capabilities", dict)()
+    flags: dict = getattr(torch.cpu, "get_capabilities", dict)()
     is_fast = device == "cpu" and (flags.get("avx512_bf16") or flags.get("amx_bf16"))
     options = {"dtype": torch.bfloat16 if is_fast else torch.float32}
     try:
@@ -116,7 +117,8 @@ def encode_vocabulary(encoder: Encoder, words: list[str], verbose: bool = False)
     """
     from tqdm.auto import tqdm
 
-    rows = np.linspace(0, len(words) - 1, N_PROBES, dtype=int)
+    n_probes = np.clip(len(words) // WORDS_PER_PROBE, *N_PROBES)
+    rows = np.linspace(0, len(words) - 1, n_probes, dtype=int)
     probes = encode(encoder, [words[row] for row in rows])
 
     def matches(vectors: np.ndarray) -> bool:

@@ -41,7 +41,7 @@ def make_model(state: FitState, given_first: bool, **settings: Any) -> Translati
         metric=state.metric,
         borrowing=borrowing,
         encodings=[vocabulary.encoding for vocabulary in state.vocabularies if is_encoded],
-        directions=[_direction(*key, fit, given_first) for key, fit in fits.items()],
+        directions=[_direction(a, b, fit, given_first) for (a, b), fit in fits.items()],
         aligned=not state.failure,
         **settings,
     )

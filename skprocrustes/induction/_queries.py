@@ -27,6 +27,7 @@ from .._utils.validation import (
     as_vectors,
     check_integer,
     check_number,
+    check_option,
     check_same_length,
     check_weights,
 )
@@ -269,7 +270,8 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         pairs = np.vstack([given, np.column_stack([words[i], rows[i, j]])])
         sure = np.full(len(given), direction["given_probability"] or direction["ceiling"])
         table = self._table(pairs, np.r_[sure, chances[i, j]], both)
-        return table[np.argsort(self.space(source).ranks[pairs[:, 0]], kind="stable")]
+        table = table[np.argsort(self.space(source).ranks[pairs[:, 0]], kind="stable")]
+        return table[table["confidence"] >= min_confidence]  # given pairs may be in doubt too
 
     def suggest(self, n_words: int = 100, *, among: Any = None) -> np.ndarray:
         """List the source words whose translations would teach the next fit most.

@@ -44,9 +44,9 @@ class ShortlistReranker(BaseEstimator):
     """Reorder each word's shortlist with a small model, and give calibrated probabilities.
 
     The model weighs the named features of several sources of :class:`Evidence`: geometry, and
-    frequency, spelling, copying and an encoder where they prove informative. It starts from built-in weights
-    that were learned across languages, and that see how good the fit is. With 300 given words or
-    more it learns corrections, from words that the maps were refitted without.
+    frequency, spelling, copying and an encoder where they prove informative. It starts from
+    built-in weights that were learned across languages, and that see how good the fit is. With
+    300 given words or more it learns corrections, from words that the maps were refitted without.
     With under 200 known and induced words in all, the inducer does not rerank.
 
     Parameters
@@ -128,9 +128,7 @@ def fit_reranker(state: FitState, reranker: ShortlistReranker) -> FitState:
     weights, trusted = _survey(state, sources, size)
     given, spelled = plausible_pairs(state), any(isinstance(s, CopyEvidence) for s in sources)
     examples = _balance_copies(state, given, trusted) if spelled else given
-    refused = without(
-        state.rejected, examples[:, 0]
-    )  # of these words, only wrong answers are known
+    refused = without(state.rejected, examples[:, 0])  # only wrong answers are known of these
     words = state.random.permutation(np.union1d(examples[:, 0], refused[:, 0]))[:MOST_EXAMPLES]
 
     def describe_unseen(fold: np.ndarray) -> tuple[Features, np.ndarray]:

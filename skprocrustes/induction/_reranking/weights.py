@@ -35,9 +35,13 @@ def read_built_in() -> dict[str, Any]:
     return json.loads(files(__package__).joinpath("built_in.json").read_text("utf-8"))
 
 
+def kind_of(names: Collection[str]) -> str:
+    return next(kind for kind, name in KINDS.items() if name in names)
+
+
 def built_in_weights(names: Collection[str], priors: dict[str, float]) -> Weights:
     """Return the built-in weights for these features. Others count as average."""
-    stored = read_built_in()[next(kind for kind, name in KINDS.items() if name in names)]
+    stored = read_built_in()[kind_of(names)]
     known = {*names, *(f"first {name}" for name in names), *CORRECTED[:-1], *stored["fit"]}
     scorers: Any = {key: restricted(stored[key], known) for key in ("ranking", "calibration")}
     scorers["ranking"]["linear"] |= {name: w for name, w in priors.items() if name in names}
