@@ -7,16 +7,20 @@ os.environ.pop("OPENBLAS_CORETYPE", None)
 os.environ.pop("OPENBLAS_L2_SIZE", None)
 
 import argparse
+import json
 import time
 import warnings
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Bunch
 
 from skprocrustes.datasets import make_aligned_spaces
+from skprocrustes.induction._reranking import weights
 from skprocrustes.io import read_dictionary, read_embeddings
 from skprocrustes.search import ExactSearch
 
@@ -66,6 +70,14 @@ def load_pair(data, name):
         back=read_dictionary(data / folder / f"{language}-en.test.txt"),
         **{part: read_dictionary(path) for part, path in files.items()},
     )
+
+
+def without_language(arguments, name):
+    """Rerank by the weights in the folder --weights that never saw this pair's language."""
+    if arguments.weights is None:
+        return nullcontext()
+    stored = json.loads((arguments.weights / f"{PAIRS[name][1]}.json").read_text())
+    return patch.object(weights, "read_built_in", lambda: stored)
 
 
 def flat(dictionary):

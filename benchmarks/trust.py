@@ -5,32 +5,23 @@ reranked by weights that never saw its language.
 """
 
 import common  # isort: skip
-import json
 import warnings
-from contextlib import nullcontext
 from pathlib import Path
 from unittest.mock import patch
 
 import numpy as np
-from common import PAIRS, calibration, flat, load_pair, row
+from common import PAIRS, calibration, flat, load_pair, row, without_language
 
 from skprocrustes import BootstrapDictionaryInducer as Inducer
-from skprocrustes import EmbeddingSpace
+from skprocrustes import EmbeddingSpace, ShortlistReranker
 from skprocrustes.induction import _diagnosis, _inducer
-from skprocrustes.induction._reranking import weights
 from skprocrustes.metrics import best_answers
 
 # Model-labelled: names and technical words that stay as they are in the other languages.
 UNCHANGED = Path(__file__).with_name("unchanged_words.txt").read_text().split()
 MARGIN = 1.25  # a threshold lies so far above the evidence of the other languages' failures
 RUNS = []
-
-
-def without_language(arguments, name):
-    if arguments.weights is None:
-        return nullcontext()
-    stored = json.loads((arguments.weights / f"{PAIRS[name][1]}.json").read_text())
-    return patch.object(weights, "read_built_in", lambda: stored)
+FORWARD = ShortlistReranker(directions="forward", optional=True)  # the way back changes nothing
 
 
 def attempt(arguments, name, inducer, train, test):
@@ -61,7 +52,7 @@ def weak_seeds(arguments):
         pair = load_pair(arguments.data, name)
         for label, train in ("25", pair.train25), ("200", [flat(pair.train)[:200]]), ("0", ()):
             for state in range(3):
-                model = Inducer(*pair.spaces, random_state=state)
+                model = Inducer(*pair.spaces, reranker=FORWARD, random_state=state)
                 result = attempt(arguments, name, model, train, pair.test)
                 sure, error, n_sure = calibration(*best_answers(model, *pair.test)[:2])
                 figures = [
@@ -82,10 +73,9 @@ def single_seeds(arguments):
     for name in arguments.pairs:
         pair, scores = load_pair(arguments.data, name), []
         for kind, train in [*((kind, ()) for kind in kinds), (None, pair.train25)]:
+            model = Inducer(*pair.spaces, seed=kind, reranker=FORWARD)
             try:
-                scores.append(
-                    attempt(arguments, name, Inducer(*pair.spaces, seed=kind), train, pair.test).p1
-                )
+                scores.append(attempt(arguments, name, model, train, pair.test).p1)
             except ValueError:  # the vocabularies have no such pairs
                 scores.append(np.nan)
         row(name, scores)
@@ -101,7 +91,7 @@ def verdict(arguments):
             attempt(arguments, name, model, [flat(pair.train)[:size]], pair.test)
         source, target = pair.spaces
         for vectors in random.permuted(target.vectors, axis=0), np.roll(target.vectors, 1, axis=0):
-            model = Inducer(source, EmbeddingSpace(vectors, target.words))
+            model = Inducer(source, EmbeddingSpace(vectors, target.words), reranker=None)
             attempt(arguments, name, model, pair.train, pair.test)
 
     def warns_when_left_out(run):
@@ -129,7 +119,7 @@ def turned_round(arguments):
     row("", ["maps", "default"], "{:>8}")
     for name in arguments.pairs:
         pair, turned = load_pair(arguments.data, name), []
-        for reranker in None, "auto":
+        for reranker in None, FORWARD:
             with without_language(arguments, name):
                 model = Inducer(*pair.spaces[::-1], reranker=reranker)
                 turned.append(common.run(model, [flat(pair.train)[:, ::-1]], pair.back).p1)
@@ -148,7 +138,7 @@ def suspects(arguments):
         for seed in noisy, clean:
             with without_language(arguments, name), warnings.catch_warnings():
                 warnings.simplefilter("error")
-                model = Inducer(*pair.spaces).fit(seed)
+                model = Inducer(*pair.spaces, reranker=FORWARD).fit(seed)
             if seed is noisy:
                 first = model.suspect_pairs_[["source", "target"]][: len(rows)].tolist()
                 figures.append(len(wrong & set(first)) / len(wrong))

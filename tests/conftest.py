@@ -9,8 +9,20 @@ from skprocrustes.io import read_dictionary, read_embeddings
 DATA = Path(__file__).parents[2] / "shared" / "data"
 
 
+def pytest_addoption(parser):
+    parser.addoption("--pynndescent", action="store_true", help="compile it, which takes minutes")
+
+
 def pytest_configure():
     os.environ.setdefault("MPLBACKEND", "Agg")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def scratch_cache(tmp_path_factory):
+    """Keep encoded vocabularies out of the user's own cache."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SCIKIT_LEARN_DATA", str(tmp_path_factory.mktemp("cache")))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,7 @@ import time
 from pathlib import Path
 
 import numpy as np
+import openpyxl
 import pytest
 from sklearn.utils import Bunch
 
@@ -314,3 +315,39 @@ def test_a_closed_pipe_is_no_error_message():
     with subprocess.Popen([*COMMAND, "translate", "model", *WORDS], **pipes) as process:
         process.stdout.close()
         assert (process.stderr.read(), process.wait()) == (b"", 141)
+
+
+def test_any_two_languages_by_name(run):
+    write_dictionary("es.txt", DATA.lexicon[:300, ::2])
+    write_dictionary("es-fr.txt", DATA.lexicon[300:, :0:-1])
+    support = "--support es.vec --support-dictionary es.txt --names en,fr,es --max-iter 1 -o new"
+    run(*ALIGN, *support.split())
+    direction, (_, french, spanish) = "--from es --to fr", DATA.lexicon[0]
+    assert run(f"translate new {spanish} {direction}").rows[0][1] == french
+    assert run(f"induce new {direction}").rows[0][0] in DATA.spaces[2]
+    assert json.loads(run(f"evaluate new es-fr.txt --json {direction}").out)["P@1"] > 0.8
+    done = run(f"export new a.vec b.vec --joint --test es-fr.txt --json {direction}")
+    assert json.loads(done.out)["P@1"] > 0.8
+    assert set(read_embeddings("a.vec")) == set(DATA.spaces[2])
+    assert "'en', 'fr', 'es'" in run("translate new a --to de", status=1).err
+    assert "same language" in run("translate new a --from 1 --to fr", status=1).err
+
+
+def test_guess(run):
+    assert run(f"translate model {WORDS[0]}s --guess").rows[0][1] == TRANSLATIONS[0]
+
+
+@pytest.mark.filterwarnings("default")
+def test_a_reviewed_sheet_goes_back_into_align(run):
+    run("induce model --suggest 5 -o review.xlsx")
+    assert "no row has a yes" in run(*QUICK, "-d", "review.xlsx", "-o", "new", status=1).err
+    book = openpyxl.load_workbook("review.xlsx")
+    header, *rows = book.active.rows
+    assert [cell.value for cell in header] == ["source", "target", "confidence", "verdict"]
+    assert len(rows) == 15
+    rows[0][3].value, rows[5][3].value = "no", "yes"
+    book.save("review.xlsx")
+    assert "left out 13" in run(*QUICK, "-d", "review.xlsx", "-o", "new").err
+    found = load_model("new").kneighbors([rows[0][0].value, rows[5][0].value])[1]
+    assert rows[0][1].value not in found[0] and found[1, 0] == rows[5][1].value
+    assert "needs a sheet" in run("induce model --review", status=1).err

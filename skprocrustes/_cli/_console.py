@@ -16,7 +16,7 @@ from .._utils.tables.cells import quote
 # The library's advice names parameters, as in `columns=(0, 1)`. These have a flag.
 _PARAMETER = re.compile(
     r"""\b(encoding|errors|header|columns|delimiter|phrase_separator|max_words|max_length|seed
-    |languages|device|comments|sheet|analyzer|parser
+    |languages|device|comments|sheet|analyzer|parser|language|min_count
     |word_column|vector_columns|vector_header|in_place)=('[^']*'|"[^"]*"|\([^)]*\)|\w+)""",
     re.VERBOSE,
 )

@@ -5,27 +5,41 @@ from typing import Any
 
 from ..metrics import evaluate
 from ._console import computing, print_report, progress
-from ._files import WordList, in_labels, read_model, read_word_list
-from ._options import add_model, add_reading_options, add_scoring_options, path
+from ._files import WordList, in_labels, read_direction, read_model, read_word_list
+from ._options import (
+    add_direction,
+    add_guess,
+    add_model,
+    add_reading_options,
+    add_scoring_options,
+    path,
+)
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
     parser.add_argument("test", type=path, metavar="FILE", help="words with their translations")
+    add_direction(parser)
+    add_guess(parser)
     add_scoring_options(parser)
     add_reading_options(parser, vectors=False)
 
 
 def run(arguments: Namespace) -> None:
     test = read_word_list(arguments, arguments.test)
-    print_report(arguments, score(arguments, read_model(arguments), test))
+    model = read_model(arguments)
+    print_report(arguments, score(arguments, model, test, **read_direction(arguments, model)))
 
 
-def score(arguments: Namespace, model: Any, test: WordList) -> dict[str, Any]:
+def score(
+    arguments: Namespace, model: Any, test: WordList, source: Any = "source", target: Any = "target"
+) -> dict[str, Any]:
     progress(arguments, f"Scoring {len(test[0]):,} words")
-    words, translations = in_labels(test, model.space("source"), model.space("target"))
+    words, translations = in_labels(test, model.space(source), model.space(target))
     with computing():
-        report = evaluate(model, words, translations, unknown=arguments.unknown)
+        report = evaluate(
+            model, words, translations, unknown=arguments.unknown, source=source, target=target
+        )
     if not report.coverage:
         raise ValueError(
             f"{arguments.test}: no pair is in the vocabularies. Are its columns swapped? If so, "

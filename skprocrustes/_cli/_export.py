@@ -1,6 +1,7 @@
 """Write a model's aligned vectors, for gensim, MUSE, VecMap and others."""
 
 from argparse import ArgumentParser, Namespace
+from typing import Any
 
 from .._core.spaces import EmbeddingSpace
 from .._utils.atomic import all_or_none
@@ -8,8 +9,8 @@ from ..io import write_embeddings
 from ..metrics import AlignedSpaces
 from ._console import computing, print_report, progress
 from ._evaluate import score
-from ._files import check_files, read_model, read_word_list
-from ._options import add_model, add_reading_options, add_scoring_options, path
+from ._files import check_files, read_direction, read_model, read_word_list
+from ._options import add_direction, add_model, add_reading_options, add_scoring_options, path
 
 
 def add_arguments(parser: ArgumentParser) -> None:
@@ -17,6 +18,10 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
     add("source", type=path, metavar="SOURCE_OUTPUT", help="in the format that the name implies")
     add("target", type=path, metavar="TARGET_OUTPUT", help="likewise")
+    add_direction(parser)
+    add(
+        "--joint", action="store_true", help="put letters and any encoder beside the mapped vectors"
+    )
     add("--phrase-separator", metavar="TEXT", help="what to write for a space in a word, such as _")
     add("--force", action="store_true", help="replace files that exist")
     add("--test", type=path, metavar="FILE", help="pairs to score the exported vectors on")
@@ -33,14 +38,14 @@ def run(arguments: Namespace) -> None:
             raise ValueError(f"{file} exists. Choose another name, or pass --force to replace it.")
     test = arguments.test and read_word_list(arguments, arguments.test)
     model = read_model(arguments)
-    spaces = {}
-    for side, its_map in zip(outputs, model.maps_[:2], strict=True):
-        space = model.space(side)
-        with computing():
-            vectors = its_map.transform(space.vectors)
-        spaces[side] = EmbeddingSpace(
-            vectors, space.words, counts=space.counts, ordered=space.ordered
-        )
+    direction = read_direction(arguments, model)
+    with computing():
+        spaces = {
+            side: model.joint_space(own, other=other) if arguments.joint else _mapped(model, own)
+            for (side, own), other in zip(
+                direction.items(), reversed(direction.values()), strict=True
+            )
+        }
     report = {side: str(file) for side, file in outputs.items()}
     if test:
         report |= score(arguments, AlignedSpaces(**spaces, metric=model.metric), test)
@@ -50,3 +55,9 @@ def run(arguments: Namespace) -> None:
             progress(arguments, f"Writing {file}")
             write_embeddings(file, spaces[side], **options)
     print_report(arguments, report)
+
+
+def _mapped(model: Any, language: int) -> EmbeddingSpace:
+    space = model.space(language)
+    vectors = model.maps_[language].transform(space.vectors)
+    return EmbeddingSpace(vectors, space.words, counts=space.counts, ordered=space.ordered)

@@ -59,6 +59,12 @@ def read_space(arguments: Namespace, path: Path) -> EmbeddingSpace:
 
 
 def read_word_list(arguments: Namespace, path: Path) -> WordList:
+    words, translations, _ = read_reviewed(arguments, path)
+    return words, translations
+
+
+def read_reviewed(arguments: Namespace, path: Path) -> tuple[list, ...]:
+    """Return words, their translations, and the pairs that are marked as wrong."""
     try:
         return read_dictionary(
             path,
@@ -69,6 +75,7 @@ def read_word_list(arguments: Namespace, path: Path) -> WordList:
             columns=arguments.columns,
             comments=arguments.comments,
             split=False,  # every command looks the entries up, which finds their plain words
+            return_rejected=True,
             encoding=getattr(arguments, "dictionary_encoding", None) or arguments.encoding,
             errors=arguments.errors,
         )
@@ -97,12 +104,28 @@ def read_model(arguments: Namespace, *other_kinds: str) -> Any:
             raise ValueError(
                 f"{arguments.model} was saved without its vocabularies, which this command needs."
             )
+        if getattr(arguments, "guess", False):
+            model.set_params(handle_unknown="guess")
     elif type(model).__name__ not in other_kinds:
         raise ValueError(
             f"{arguments.model} holds a {type(model).__name__}. This command takes a model that "
             "`skprocrustes align` wrote."
         )
     return model
+
+
+def read_direction(arguments: Namespace, model: Any) -> dict[str, int]:
+    """Return the positions of the languages that --from, --to and --reverse choose."""
+    if arguments.reverse and (arguments.origin or arguments.goal):
+        raise ValueError("Pass either --reverse, or --from and --to.")
+    origin, goal = (
+        name and model._language(int(name) if name.isdecimal() else name)
+        for name in (arguments.origin or None, arguments.goal or None)
+    )
+    origin = int(arguments.reverse or goal == 0) if origin is None else origin
+    if origin == goal:
+        raise ValueError("--from and --to name the same language.")
+    return {"source": origin, "target": int(origin == 0) if goal is None else goal}
 
 
 def deliver_pairs(arguments: Namespace, columns: dict[str, Any]) -> None:

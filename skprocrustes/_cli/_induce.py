@@ -1,4 +1,4 @@
-"""Write a dictionary for a model's whole source vocabulary."""
+"""Write a dictionary for a model's whole vocabulary, or a sheet of words to review."""
 
 import warnings
 from argparse import ArgumentParser, Namespace
@@ -6,37 +6,76 @@ from typing import Any
 
 import numpy as np
 
+from ..io import VERDICT, dictionary_format, write_dictionary
 from ._console import computing, progress
-from ._files import check_files, deliver_pairs, read_model
-from ._options import add_dictionary_output, add_model, count
+from ._files import check_files, deliver_pairs, print_pairs, read_direction, read_model
+from ._options import add_dictionary_output, add_direction, add_model, count
+
+N_OFFERED = 3  # translations of a suggested word, for the reviewer to choose among
 
 
 def add_arguments(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add_model(parser)
+    add_direction(parser)
     add_dictionary_output(parser)
     add("--min-confidence", type=float, metavar="P", help="the least probability (default: 0.5)")
     add("--max-words", type=count, metavar="N", help="translate only so many most frequent words")
+    add("--review", action="store_true", help="add a column for yes or no, which `align -d` reads")
+    add("--suggest", type=count, metavar="N", help="review the N words that would help most")
 
 
 def run(arguments: Namespace) -> None:
     check_files([arguments.model], [arguments.output])
+    is_review = arguments.review or arguments.suggest
+    if is_review and not (arguments.output and dictionary_format(arguments.output) != ".tbx"):
+        raise ValueError("A review needs a sheet: pass --output with .xlsx, .csv or .tsv.")
     model = read_model(arguments)
-    if not model.reranks_:
-        deliver_pairs(arguments, _fitted_pairs(model, arguments))
+    direction = read_direction(arguments, model)
+    if arguments.suggest:
+        columns = _suggested(model, arguments, direction)
+    elif model.reranks(**direction):
+        progress(arguments, "Translating the vocabulary")
+        least = () if arguments.min_confidence is None else (arguments.min_confidence,)
+        with computing():
+            table = model.induce_dictionary(*least, max_words=arguments.max_words, **direction)
+        columns = {name: table[name] for name in table.dtype.names}
+    else:
+        columns = _fitted_pairs(model, arguments, direction)
+    if not is_review:
+        deliver_pairs(arguments, columns)
         return
-    progress(arguments, "Translating the source vocabulary")
-    least = () if arguments.min_confidence is None else (arguments.min_confidence,)
+    columns[VERDICT] = np.full(len(columns["source"]), "")
+    sheet = np.rec.fromarrays([*columns.values()], [(n, c.dtype) for n, c in columns.items()])
+    write_dictionary(arguments.output, sheet, details=True)
+    print_pairs(arguments, columns)
+
+
+def _suggested(model: Any, arguments: Namespace, direction: dict) -> dict[str, np.ndarray]:
+    if direction != {"source": 0, "target": 1}:
+        raise ValueError("--suggest goes from the source to the target, as `align -d` does.")
+    source = model.space("source")
+    among = arguments.max_words and source.words[source.most_frequent(arguments.max_words)]
     with computing():
-        table = model.induce_dictionary(*least, max_words=arguments.max_words)
-    deliver_pairs(arguments, {name: table[name] for name in table.dtype.names})
+        words = model.suggest(arguments.suggest, among=among)
+        if not len(words):
+            raise ValueError("The model was given all these words, so none is left to suggest.")
+        chances, found = model.kneighbors(words, N_OFFERED)
+    rows, places = np.nonzero(chances >= (arguments.min_confidence or 0))
+    return {
+        "source": words[rows],
+        "target": found[rows, places],
+        "confidence": chances[rows, places],
+    }
 
 
-def _fitted_pairs(model: Any, arguments: Namespace) -> dict[str, np.ndarray]:
+def _fitted_pairs(model: Any, arguments: Namespace, direction: dict) -> dict[str, np.ndarray]:
     problem = f"{arguments.model} has no reranker, and so no confidences"
     if arguments.min_confidence is not None:
         raise ValueError(f"{problem}. Leave out --min-confidence.")
+    if max(direction.values()) > 1:
+        raise ValueError(f"{problem}, for a support language. Use `skprocrustes translate`.")
     warnings.warn(f"{problem}. These are the pairs that its fit ended with.", stacklevel=1)
-    source, pairs = model.space("source"), model.dictionary_
+    source, pairs = model.space(direction["source"]), model.dictionary_[:, [*direction.values()]]
     pairs = pairs[np.isin(source.lookup(pairs[:, 0]), source.most_frequent(arguments.max_words))]
     return {"source": pairs[:, 0], "target": pairs[:, 1]}

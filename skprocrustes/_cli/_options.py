@@ -103,6 +103,22 @@ def add_device(parser: ArgumentParser) -> None:
     parser.add_argument("--device", default="cpu", help="where to search: cpu (default), cuda")
 
 
+def add_encoder(parser: ArgumentParser, purpose: str) -> None:
+    example = "a folder, or a name such as sentence-transformers/LaBSE"
+    parser.add_argument("--encoder", metavar="NAME", help=f"{purpose}: {example}")
+
+
+def add_direction(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--from", dest="origin", metavar="LANGUAGE", help="a name, a position, source or target")
+    add("--to", dest="goal", metavar="LANGUAGE", help="likewise (default: the target, or source)")
+    add("--reverse", action="store_true", help="from the target into the source")
+
+
+def add_guess(parser: ArgumentParser) -> None:
+    parser.add_argument("--guess", action="store_true", help="answer unknown words and phrases too")
+
+
 def add_scoring_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--unknown",

@@ -6,10 +6,11 @@ from functools import partial
 from typing import Any, NoReturn
 
 from .. import __version__, demo
-from . import _align, _associate, _check, _evaluate, _export, _induce, _terms, _translate
+from . import _align, _associate, _check, _embed, _evaluate, _export, _induce, _terms, _translate
 from ._console import use_utf8
 
 COMMANDS = {
+    "embed": _embed,
     "align": _align,
     "translate": _translate,
     "evaluate": _evaluate,

@@ -10,8 +10,8 @@ from typing import Any
 from .._utils.streams import numbered_lines
 from .._utils.validation import brief
 from ._console import computing, print_json, print_row
-from ._files import as_labels, read_model
-from ._options import add_model, add_reading_options, count
+from ._files import as_labels, read_direction, read_model
+from ._options import add_direction, add_guess, add_model, add_reading_options, count
 
 WORDS_AT_ONCE = 4096  # enough for a search to reach its full speed
 
@@ -21,7 +21,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add_model(parser)
     add("words", nargs="*", default=[], metavar="WORD")
     add("-k", type=count, default=1, metavar="N", help="translations of each word (default: 1)")
-    add("--reverse", action="store_true", help="translate from the target into the source")
+    add_direction(parser)
+    add_guess(parser)
     add_reading_options(parser, tables=False, words=False, vectors=False)
 
 
@@ -64,12 +65,16 @@ def _batches(arguments: Namespace) -> Iterator[list[str]]:
 def _translate(model: Any, words: list[str], arguments: Namespace) -> list[list[tuple]]:
     """Return each word's translations, with their scores where the model has any."""
     if not hasattr(model, "kneighbors"):
-        if arguments.reverse or arguments.k > 1:
-            raise ValueError("-k and --reverse need a model that `skprocrustes align` wrote.")
+        flags = arguments.reverse, arguments.origin, arguments.goal, arguments.guess
+        if any(flags) or arguments.k > 1:
+            raise ValueError(
+                "--guess, --from, --to, -k and --reverse need a model that `skprocrustes align` "
+                "wrote."
+            )
         return [[] if found is None else [(found, None)] for found in model.predict(words)]
-    source, target = (1, 0) if arguments.reverse else (0, 1)
-    labels = as_labels(words, model.space(source))
-    scores, found = model.kneighbors(labels, arguments.k, source=source, target=target)
+    direction = read_direction(arguments, model)
+    labels = as_labels(words, model.space(direction["source"]))
+    scores, found = model.kneighbors(labels, arguments.k, **direction)
     return [
         [pair for pair in zip(*row, strict=True) if pair[0] is not None]
         for row in zip(found.tolist(), scores.tolist(), strict=True)

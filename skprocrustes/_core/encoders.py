@@ -18,7 +18,7 @@ from .linalg import unit_rows
 
 WORDS_AT_ONCE = 2048  # between reports of progress
 BATCH = 256  # words are short, so the library's 32 would leave the processor idle
-# Words that are encoded anew, to recognise the encoder behind a cached file: 1 in 200, within these.
+# A few words are encoded anew, to recognise the encoder behind a cached file.
 N_PROBES, WORDS_PER_PROBE = (3, 32), 200
 SAME = 0.04  # distance of unit vectors; half precision moves them by about a quarter of that
 

@@ -138,7 +138,7 @@ def fetch_muse_dictionary(
     check_option(split, "split", _MUSE_ENDINGS)
     path = cache_folder(data_home) / f"{source}-{target}{_MUSE_ENDINGS[split]}"
     url = f"{base_url.rstrip('/')}/arrival/dictionaries/{path.name}"
-    parse = partial(read_dictionary, delimiter=" ", header=False, comments=False, split=False)
+    parse: Any = partial(read_dictionary, delimiter=" ", header=False, comments=False, split=False)
     return load_cached(path, url, _copy_pairs, parse, download_if_missing, n_retries, delay)
 
 

@@ -144,7 +144,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
     >>> from skprocrustes import BootstrapDictionaryInducer
     >>> from skprocrustes.datasets import load_demo
     >>> demo = load_demo()
-    >>> inducer = BootstrapDictionaryInducer(demo.source, demo.target)
+    >>> inducer = BootstrapDictionaryInducer(demo.source, demo.target, max_iter=0)
     >>> inducer.fit(demo.train_words, demo.train_translations).predict(["horse", "window"])
     array(['cheval', 'fenêtre'], dtype=object)
     """

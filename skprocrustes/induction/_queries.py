@@ -142,12 +142,12 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         with own_threads(self.n_jobs):
             return map_rows(lambda rows: apply(self.maps_[source], rows), queries)
 
-    def fit_transform(self, X: Any = None, y: Any = None) -> np.ndarray:
+    def fit_transform(self, X: Any = None, y: Any = None, *, rejected: Any = None) -> np.ndarray:
         """Fit, and return the mapped source words of the dictionary, or all if there is none.
 
         Parameters
         ----------
-        X, y
+        X, y, rejected
             As for :meth:`fit`.
 
         Returns
@@ -155,7 +155,7 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         ndarray of shape (n_words, n_features_out)
             The mapped vectors.
         """
-        self.fit(X, y)
+        self.fit(X, y, rejected=rejected)
         if y is None:
             X = self.space("source").words if X is None else read_pairs(X).words
         return self.transform(X)
@@ -168,8 +168,23 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
     @property
     def reranks_(self) -> bool:
         """Whether the scores from source to target are a reranker's probabilities."""
-        check_is_fitted(self)
-        return self.reranker_ is not None
+        return self.reranks()
+
+    def reranks(self, source: Language = "source", target: Language = "target") -> bool:
+        """Say whether the scores between two languages are a reranker's probabilities.
+
+        Parameters
+        ----------
+        source, target : str, int or EmbeddingSpace
+            The languages, as in :meth:`kneighbors`.
+
+        Returns
+        -------
+        bool
+            False if they are the metric's own scores.
+        """
+        both = self._language(source), self._language(target)
+        return self.model_._direction(*both)["reranker"] is not None
 
     @property
     def support_weights_(self) -> np.ndarray:

@@ -2,6 +2,7 @@
 
 from ._read_dictionary import read_dictionary
 from ._read_embeddings import read_embeddings
+from ._verdicts import VERDICT
 from ._write_dictionary import (
     DETAILED_FORMATS,
     check_dictionary_format,

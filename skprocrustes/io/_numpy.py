@@ -19,6 +19,7 @@ import numpy as np
 from numpy.lib import format as npy
 
 from .._core.spaces import EmbeddingSpace
+from .._core.subwords import Subwords
 from .._utils.signatures import refuse_other_formats
 from .._utils.streams import MAX_LINE_LENGTH, decode_word, is_compressed
 from .._utils.tables.vector_columns import VectorColumns, WordColumn, choose_arrays
@@ -163,6 +164,20 @@ def _columns(arrays: dict[str, _Array], chosen: tuple, decoding: tuple[str, str]
         words,
         (block.ravel() for block in counts.blocks()) if counts else None,
         "ordered" not in arrays or bool(next(arrays["ordered"].items(), True)),
+        lambda _: _subwords(arrays),
+    )
+
+
+def _subwords(arrays: dict[str, _Array]) -> Subwords | None:
+    if not all(f"subword_{key}" in arrays for key in Subwords.__annotations__):
+        return None
+    sizes, n_buckets, buckets, vectors = (
+        gather(arrays[f"subword_{key}"].blocks(), None) for key in Subwords.__annotations__
+    )
+    if vectors.shape != (len(buckets), arrays["vectors"].shape[1]) or n_buckets[0] < 1:
+        raise EOFError("its subwords do not fit its vectors")
+    return Subwords(
+        sizes=sizes.tolist(), n_buckets=int(n_buckets[0]), buckets=buckets, vectors=vectors
     )
 
 
@@ -198,4 +213,5 @@ def write_npz(stream: Any, space: EmbeddingSpace) -> None:
             arrays["words"] = space.words.astype(str)
     if space.counts is not None:
         arrays["counts"] = space.counts
+    arrays |= {f"subword_{key}": value for key, value in (space.subwords or {}).items()}
     np.savez(stream, ordered=space.ordered, **arrays)

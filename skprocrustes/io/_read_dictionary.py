@@ -18,6 +18,7 @@ from .._utils.tables.text_columns import judge_header, language_columns, pick_co
 from .._utils.tables.workbooks import WORKBOOK_SUFFIXES, open_sheet
 from .._utils.validation import as_list, brief, check_option
 from ._tbx import tbx_pairs
+from ._verdicts import by_verdict
 
 # Lists and marks are a file's habit when this many entries have them. Fewer are phrases.
 FEWEST_MARKED, SHARE_MARKED = 2, 0.05
@@ -35,9 +36,10 @@ def read_dictionary(
     sheet: str | None = None,
     comments: bool | None = None,
     split: bool | None = None,
+    return_rejected: bool = False,
     encoding: str = "utf-8",
     errors: str = "strict",
-) -> tuple[list[str], list[list[str]]]:
+) -> tuple[list, ...]:
     """Read a list of word pairs, a workbook or a termbase, and group it by source word.
 
     Every cell is text, so ``null`` and ``nan`` are words. See :ref:`files` for the layouts that
@@ -69,6 +71,9 @@ def read_dictionary(
         ``True`` reads an entry such as ``chien {m}, cabot [fam.]`` as the plain words ``chien``
         and ``cabot``. Otherwise it is kept as written, and a fit or a score finds those words in
         it if the vocabulary lacks the whole. ``False`` silences the warning about such entries.
+    return_rejected : bool, default=False
+        A :ref:`reviewed sheet <review>` gives only the pairs that are marked as right. This asks
+        for those that are marked as wrong too.
     encoding : str, default="utf-8"
         The file's encoding, as for :func:`open`.
     errors : str, default="strict"
@@ -80,6 +85,8 @@ def read_dictionary(
         The distinct source words, in file order.
     translations : list of list of str
         Each word's distinct translations, in file order.
+    rejected : list of (str, str)
+        The wrong pairs, if ``return_rejected``.
 
     Examples
     --------
@@ -94,6 +101,7 @@ def read_dictionary(
     check_option(header, "header", ("auto", True, False))
     check_option(comments, "comments", (None, True, False))
     check_option(split, "split", (None, True, False))
+    check_option(return_rejected, "return_rejected", (True, False))
     if delimiter is not None and not (isinstance(delimiter, str) and len(delimiter) == 1):
         raise ValueError(f"delimiter must be one character, got {brief(delimiter)}.")
     if columns is not None and len(as_list(columns, "columns")) < 2:
@@ -102,29 +110,30 @@ def read_dictionary(
     notes: list[str] = []
     judge = partial(judge_header, languages=languages or ())
     with ExitStack() as files:
+        wrong: Pairs = iter(())
         if format_suffix(path) == ".tbx":
-            stream = files.enter_context(open_input(path))
-            pairs = tbx_pairs(stream, languages, errors, notes)
-        elif format_suffix(path) in WORKBOOK_SUFFIXES:
-            rows = files.enter_context(open_sheet(files.enter_context(open_input(path)), sheet))
-            pairs = _pairs(table_of(rows, header, judge, notes), columns, languages, notes)
+            pairs = tbx_pairs(files.enter_context(open_input(path)), languages, errors, notes)
         else:
-            lines = files.enter_context(open_lines(path, encoding, errors))
-            table = read_table(lines, delimiter or "\t;, ", header, judge, notes, comments)
-            pairs = _pairs(table, columns, languages, notes)
+            if format_suffix(path) in WORKBOOK_SUFFIXES:
+                rows = files.enter_context(open_sheet(files.enter_context(open_input(path)), sheet))
+                table = table_of(rows, header, judge, notes)
+            else:
+                lines = files.enter_context(open_lines(path, encoding, errors))
+                table = read_table(lines, delimiter or "\t;, ", header, judge, notes, comments)
+            pairs, wrong = (_pairs(t, columns, languages, notes) for t in by_verdict(table, notes))
         if split:
             pairs = chain.from_iterable(product(plain_words(a), plain_words(b)) for a, b in pairs)
         try:
-            words, translations = _group(pairs)
+            (words, translations), rejected = _group(pairs), list(wrong)
         except OtherLanguageError as error:
             raise ValueError(error) from None
-        if not words:
+        if not (words or rejected):
             raise ValueError(" It ".join(["the file holds no pairs of words.", *notes[-1:]]))
     if split is None:
         _note_marks(words, translations, notes)
     for note in notes:
         warnings.warn(f"{path}: {note}", stacklevel=2)
-    return words, translations
+    return (words, translations, rejected) if return_rejected else (words, translations)
 
 
 def _pairs(

@@ -1,6 +1,7 @@
 """Evaluation: ranked translations, fitted models, scorers, and paired judgments."""
 
 from ._aligned import AlignedSpaces
+from ._comparison import compare_dictionaries
 from ._evaluation import best_answers, coverage, error_table, evaluate, procrustes_fit
 from ._paired import (
     Preference,
@@ -25,6 +26,7 @@ from ._scorers import make_retrieval_scorer, make_translation_scorer, unsupervis
 __all__ = [
     "AlignedSpaces",
     "Preference",
+    "compare_dictionaries",
     "coverage",
     "error_table",
     "evaluate",

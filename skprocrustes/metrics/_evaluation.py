@@ -25,30 +25,51 @@ from ._ranking import (
     precision_interval,
 )
 
+SIDES = "source", "target"
+
 
 def look_up_test(
-    words: Any, translations: Any, source: EmbeddingSpace, target: EmbeddingSpace, exact: bool
+    words: Any,
+    translations: Any,
+    source: EmbeddingSpace,
+    target: EmbeddingSpace,
+    exact: bool,
+    guess: bool = False,
 ) -> tuple[list, np.ndarray, list[list]]:
     """Return the distinct words, their rows, and their translations as the target spells them.
 
-    A word that the source lacks gets no translations.
+    A word that the source lacks gets no translations, unless the model will `guess`.
     """
-    gold = read_gold_list(read_pairs(words, translations), source, target, exact)
+    gold = read_gold_list(read_pairs(words, translations), source, target, exact, guess=guess)
     answers: list[list] = [[] for _ in gold.rows]
     for position, row in gold.answers.tolist():
         answers[position].append(target.words[row])
     return gold.queries, gold.rows, answers
 
 
-def ask(model: Any, words: list, rows: np.ndarray, k: int) -> tuple[np.ndarray, np.ndarray]:
+def guesses(model: Any) -> bool:
+    return bool(getattr(model, "handle_unknown", None))
+
+
+def ask(
+    model: Any, words: list, rows: np.ndarray, k: int, **direction: Any
+) -> tuple[np.ndarray, np.ndarray]:
     """Ask a model for the very rows that a test list was matched with."""
-    return model.kneighbors(rows if model.space("source").has_spelling else words, k)
+    if not model.space(direction.get("source", "source")).has_spelling:
+        return model.kneighbors(words, k, **direction)
+    scores, found = model.kneighbors(rows, k, **direction)
+    if guesses(model) and len(new := np.flatnonzero(rows < 0)):
+        scores[new], found[new] = model.kneighbors([words[at] for at in new], k, **direction)
+    return scores, found
 
 
-def best_answers(model: Any, X: Any, y: Any) -> tuple[np.ndarray, np.ndarray, int]:
+def best_answers(
+    model: Any, X: Any, y: Any, **direction: Any
+) -> tuple[np.ndarray, np.ndarray, int]:
     """Return the score of each best answer, whether it is right, and the number of test words."""
-    words, rows, answers = look_up_test(X, y, model.space("source"), model.space("target"), False)
-    scores, found = ask(model, words, rows, 1)
+    spaces = [model.space(direction.get(side, side)) for side in SIDES]
+    words, rows, answers = look_up_test(X, y, spaces[0], spaces[1], False, guesses(model))
+    scores, found = ask(model, words, rows, 1, **direction)
     if not (answered := ~np.isnan(scores[:, 0])).any():
         raise ValueError("None of the words is in the source vocabulary.")
     return scores[answered, 0], answer_ranks(answers, found)[answered] == 1, len(words)
@@ -84,6 +105,8 @@ def evaluate(
     *,
     k: Sequence[int] = (1, 5, 10),
     unknown: Unknown = "wrong",
+    source: Any = "source",
+    target: Any = "target",
 ) -> Bunch:
     """Score a model on a test dictionary, with the whole target vocabulary as candidates.
 
@@ -99,6 +122,9 @@ def evaluate(
     unknown : {"wrong", "ignore"}, default="wrong"
         What to do with a word that is not covered. ``"ignore"`` leaves it out and matches words
         exactly, as published figures do. Do not tune on that: it rewards a small vocabulary.
+        Under ``"wrong"``, a model with ``handle_unknown="guess"`` gets to guess.
+    source, target : str, int or EmbeddingSpace
+        Any two of an inducer's languages, named as in its ``kneighbors``.
 
     Returns
     -------
@@ -118,9 +144,14 @@ def evaluate(
     (0.5, 0.5)
     """
     check_option(unknown, "unknown", ["wrong", "ignore"])
-    source, target, depths = model.space("source"), model.space("target"), np.ravel(k).tolist()
-    words, rows, answers = look_up_test(words, translations, source, target, unknown == "ignore")
-    ranked = ask(model, words, rows, max(depths))[1]
+    # Models that know one direction need not take these.
+    direction = {} if (source, target) == SIDES else {"source": source, "target": target}
+    source, target, depths = model.space(source), model.space(target), np.ravel(k).tolist()
+    exact = unknown == "ignore"
+    words, rows, answers = look_up_test(
+        words, translations, source, target, exact, guesses(model) and not exact
+    )
+    ranked = ask(model, words, rows, max(depths), **direction)[1]
     covered = np.array([bool(listed) for listed in answers])
     return Bunch(
         precision={
@@ -131,7 +162,7 @@ def evaluate(
         coverage=float(covered.mean()),
         n_words=int(covered.sum()) if unknown == "ignore" else len(words),
         by_frequency=precision_by_frequency(
-            answers, ranked, np.where(covered, source.ranks[rows], -1)
+            answers, ranked, np.where(covered & (rows >= 0), source.ranks[rows], -1)
         ),
     )
 
@@ -201,7 +232,7 @@ def error_table(models: Mapping[str, Any], words: Any, translations: Any) -> np.
         if name in columns:
             raise ValueError(f"{name!r} cannot name a model, as it names another column.")
         spaces = model.space("source"), model.space("target")
-        queries, rows, answers = look_up_test(grouped, None, *spaces, exact=False)
+        queries, rows, answers = look_up_test(grouped, None, *spaces, False, guesses(model))
         columns[name] = ask(model, queries, rows, 1)[1][:, 0]
         columns[f"{name} right"] = answer_ranks(answers, columns[name]) == 1
     right = np.array([columns[f"{name} right"] for name in models])

@@ -14,6 +14,7 @@ from unicodedata import normalize
 import numpy as np
 from sklearn.base import BaseEstimator
 from sklearn.decomposition import PCA, TruncatedSVD
+from sklearn.feature_extraction.text import HashingVectorizer
 from sklearn.frozen import FrozenEstimator
 from sklearn.linear_model import LogisticRegression
 from sklearn.pipeline import make_pipeline
@@ -22,7 +23,7 @@ from sklearn.preprocessing import Normalizer, StandardScaler
 import skprocrustes as skp
 from skprocrustes._persistence._migrations import current_format
 from skprocrustes.datasets import make_aligned_spaces
-from skprocrustes.induction import SpellingSeedFinder
+from skprocrustes.induction import DictionaryEvidence, SpellingSeedFinder
 from skprocrustes.parallel import TermExtractor, TransferTranslator, WordAssociationLearner
 from skprocrustes.retrieval import CSLS, Cosine, InvertedSoftmax
 from skprocrustes.search import ClusterSearch, ExactSearch, NNDescentSearch
@@ -66,6 +67,14 @@ def odd_words():
     return spaces, lexicon
 
 
+class Letters:
+    """An encoder that knows related languages by their letters."""
+
+    def encode(self, texts):
+        vectorizer = HashingVectorizer(analyzer="char", ngram_range=(2, 3), n_features=32)
+        return vectorizer.transform(texts).toarray()
+
+
 def fit_models():
     """Return each model by name, with the calls that it must answer, as (method, arguments)."""
     spaces, lexicon = related_languages()
@@ -90,6 +99,7 @@ def fit_models():
     on_odd_words = [("kneighbors", [odd, 2]), ("transform", [odd[:2]])]
     small = {"schedule": None, "max_iter": 2}
     triple = [skp.Support(spaces[2], dict(lexicon[:99, ::2]))]
+    subwords = {"sizes": [3], "n_buckets": 40, "buckets": np.arange(40), "vectors": X.astype("f2")}
     return {
         "words": (
             skp.BootstrapDictionaryInducer(*odd_spaces, **small).fit(odd_lexicon[:220]),
@@ -110,6 +120,27 @@ def fit_models():
         "inducer": (
             inducer.fit(lexicon[:300, 0], lexicon[:300, 1]),
             [("kneighbors", [words, 2]), ("kneighbors", [rows, 2]), ("transform", [words[:2]])],
+        ),
+        "encoder": (
+            skp.BootstrapDictionaryInducer(
+                *spaces[:2],
+                encoder=Letters(),
+                names=["one", "two"],
+                reranker=skp.ShortlistReranker(
+                    8, 2, 4, evidence=[DictionaryEvidence(lexicon[::9, :2].tolist())]
+                ),
+                **small,
+            ).fit(lexicon[:60, :2], rejected=lexicon[-2:, :2]),
+            [("kneighbors", [words, 2])],
+        ),
+        "guesser": (
+            skp.BootstrapDictionaryInducer(
+                skp.EmbeddingSpace(spaces[0].vectors, spaces[0].words, subwords=subwords),
+                spaces[1],
+                handle_unknown="guess",
+                max_iter=0,
+            ).fit(lexicon[:99, :2]),
+            [("kneighbors", [["unknown", f"{words[0]} {words[1]}"], 2])],
         ),
         "paired": (
             skp.BootstrapDictionaryInducer(

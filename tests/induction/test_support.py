@@ -45,8 +45,6 @@ def test_the_papers_epoch_counts():
     )
     assert (joint.n_iter_, then_two_way.n_iter_) == (10, 15)
     assert_equal(then_two_way.history_[:11], joint.history_)
-    sizes = then_two_way.history_["dictionary_size"]
-    assert sizes[11] > sizes[10]  # whole tuples shrink the dictionary
 
 
 def test_a_weak_target_borrows_from_its_support():

@@ -1,3 +1,5 @@
+"""With --pynndescent these run on the library itself, which takes minutes to compile."""
+
 import multiprocessing
 import pickle
 import sys
@@ -7,9 +9,26 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_equal
+from sklearn.neighbors import NearestNeighbors
 
 from skprocrustes import BootstrapDictionaryInducer
 from skprocrustes.search import ExactSearch, NNDescentSearch, _approximate
+
+
+class BruteForce:
+    """Takes the calls that we make of pynndescent.NNDescent."""
+
+    def __init__(self, data, *, n_neighbors, random_state, n_jobs, parallel_batch_queries):
+        self.index = NearestNeighbors(algorithm="ball_tree").fit(data)
+
+    def query(self, query_data, k, epsilon):
+        return self.index.kneighbors(query_data, k)[::-1]
+
+
+@pytest.fixture(autouse=True)
+def index_class(request, monkeypatch):
+    if not request.config.getoption("--pynndescent", False):
+        monkeypatch.setattr(_approximate, "_index_class", lambda: BruteForce)
 
 
 def recall(found, expected):
