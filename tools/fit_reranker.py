@@ -36,6 +36,13 @@ N_HIDDEN = {"encoder": (32, 16), "spelling": (32, 16), "geometry": (0, 0)}  # ra
 N_NETWORKS = 3
 OF_FIRST = """margin contrast cognate identical rank copy copy_rank copy_neighbours rank_distance
 encoder_margin encoder_plain encoder_agreement"""
+OF_FIT = {
+    "encoder": "cosine freedom",
+    "spelling": "share cosine freedom",
+    "geometry": "share freedom",
+}
+# With an encoder the first guess already chooses good pairs, and no feature rests on its shares.
+N_ROUNDS = {"encoder": 1, "spelling": 2, "geometry": 2}
 DIGITS = 4
 LAST_NEAREST = reranker.ShortlistReranker().n_candidates - 1
 
@@ -97,7 +104,7 @@ def learn(kind, lists):
     columns, labels = stack([part[0] for part in parts]), np.vstack([part[1] for part in parts])
     fit = {name: float(np.mean([each[2][name] for each in lists])) for name in lists[0][2]}
     names = ["log_share", "log_odds", "is_first", *(f"first {name}" for name in OF_FIRST.split())]
-    names += ["fit share", "fit freedom"] if kind == "geometry" else fit
+    names += [f"fit {name}" for name in OF_FIT[kind].split()]
     calibration = {"linear": {"log_share": 0.6, "one": -1.0}, "networks": []}
     used = {name: columns[name] for name in names if name in columns}
     start = score(calibration, columns).astype(np.float32)
@@ -121,12 +128,12 @@ def first_guess(kind):
 
 
 def describe_runs(runs, kind):
-    """Go round twice, as a reranker's weights choose the pairs that its features rest on."""
+    """Go round again, as a reranker's weights choose the pairs that its features rest on."""
     own = first_guess(kind)
-    for is_last in False, True:
+    for remaining in reversed(range(N_ROUNDS[kind])):
         with in_force(kind, own):
             lists = [(code, examples(state, gold, kind)) for code, state, gold in runs]
-        own = own if is_last else learn(kind, [each for _, each in lists])
+        own = learn(kind, [each for _, each in lists]) if remaining else own
     return lists
 
 

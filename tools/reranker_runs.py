@@ -105,7 +105,8 @@ def encoder_runs(data):
         partial[unknown] = random.permutation(partial[unknown])
         runs += fitted(code, *pair, good)
         runs += fitted(code, *glossary(*pair, GLOSSARIES[1]), good)
-        poor = poorer(*pair)
+        (source, target), *lists = poorer(*pair)
+        poor = (EmbeddingSpace(source.vectors[:SMALL], source.words[:SMALL]), target), *lists
         runs += fitted(code, *poor, good)
         runs += fitted(code, *poor, Table(spaces, [whole[0], partial]))
         if code in ("fr", "ca"):
