@@ -128,22 +128,19 @@ def turned_round(arguments):
 
 def suspects(arguments):
     """Shuffle a tenth of the seed's translations."""
-    row("", ["found", "P@1", "mean p", "clean P@1", "mean p"], "{:>8}")
+    row("", ["found", "P@1", "ECE"], "{:>8}")
     for name in arguments.pairs:
         pair = load_pair(arguments.data, name)
         clean, random = flat(pair.train), np.random.default_rng(0)
         noisy, rows = clean.copy(), random.permutation(len(clean))[: len(clean) // 10]
         noisy[rows, 1] = noisy[np.roll(rows, 1), 1]
-        wrong, figures = set(map(tuple, noisy)) - set(map(tuple, clean)), []
-        for seed in noisy, clean:
-            with without_language(arguments, name), warnings.catch_warnings():
-                warnings.simplefilter("error")
-                model = Inducer(*pair.spaces, reranker=FORWARD).fit(seed)
-            if seed is noisy:
-                first = model.suspect_pairs_[["source", "target"]][: len(rows)].tolist()
-                figures.append(len(wrong & set(first)) / len(wrong))
-            figures += [model.score(*pair.test), model.kneighbors(pair.test[0], 1)[0].mean()]
-        row(name, 100 * np.array(figures))
+        wrong = set(map(tuple, noisy)) - set(map(tuple, clean))
+        with without_language(arguments, name), warnings.catch_warnings(action="error"):
+            model = Inducer(*pair.spaces, reranker=FORWARD).fit(noisy)
+        first = model.suspect_pairs_[["source", "target"]][: len(rows)].tolist()
+        chances, right, _ = best_answers(model, *pair.test)
+        found = len(wrong & set(first)) / len(wrong)
+        row(name, [100 * found, 100 * right.mean(), calibration(chances, right)[1]])
 
 
 if __name__ == "__main__":
