@@ -4,6 +4,7 @@ from ._aligners.adaptive import AdaptiveAligner
 from ._aligners.change import MeaningChangeDetector
 from ._aligners.generalized import GeneralizedProcrustesAligner
 from ._aligners.procrustes import ProcrustesAligner
+from ._aligners.shapes import ShapeAligner
 from ._core.maps import AffineMap, ChainedMap
 from ._core.normalizer import EmbeddingNormalizer
 from ._core.spaces import EmbeddingSpace
@@ -29,6 +30,7 @@ __all__ = [
     "GeneralizedProcrustesAligner",
     "MeaningChangeDetector",
     "ProcrustesAligner",
+    "ShapeAligner",
     "ShortlistReranker",
     "StochasticSchedule",
     "Support",

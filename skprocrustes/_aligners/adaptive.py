@@ -59,6 +59,8 @@ class AdaptiveAligner(BaseAligner):
     0.5
     """
 
+    _allows_unknown_rows = True
+
     def __init__(
         self,
         *,
@@ -102,10 +104,11 @@ class AdaptiveAligner(BaseAligner):
         """
         self._check_parameters()
         first, others = self._check_spaces(X, y, reset=True)
-        known = ~np.isnan(others[:, 0, 0])
+        known = ~np.isnan(others[:, 0, 0]) & ~np.isnan(first[:, 0])
         aligner: Any = GeneralizedProcrustesAligner(**self.get_params(deep=False))
         is_pair = others.shape[1] == 1 and known.all()
-        if not _bears_whitening(first, others[:, 0] if is_pair else others[known, 0]):
+        sample = first if is_pair else first[~np.isnan(first[:, 0])]
+        if not _bears_whitening(sample, others[:, 0] if is_pair else others[known, 0]):
             aligner.set_params(whiten=False, reweight=0.0)
             if is_pair:  # the same relative map, sooner
                 aligner = ProcrustesAligner(self.center, self.scale, self.constraint)

@@ -22,9 +22,10 @@ from .._utils.validation import (
     widened,
 )
 from ..retrieval import Metric, MetricName, make_metric
-from .base import BaseAligner, check_stacked
+from .base import BaseAligner, check_stacked, known_rows, listed_widths
 from .gpa import generalized_maps, row_space
 from .pairing import warn_if_unpaired
+from .superimposition import Fits, Motions, centroids, sizes, superimpose
 
 Constraint = Literal["orthogonal", "rotation"]
 WIDE = 1024  # columns, beyond which a square matrix for each space and sweep is too costly
@@ -33,9 +34,10 @@ WIDE = 1024  # columns, beyond which a square matrix for each space and sweep is
 class GeneralizedProcrustesAligner(BaseAligner):
     """Map two or more spaces into a latent space, where paired rows lie close together.
 
-    ``y`` is one more space, or several with shape ``(n_samples, n_spaces - 1, width)``, the
-    narrower ones padded with zeros. A row of NaN in ``y`` is not known in that space. For two
-    spaces without re-weighting, the relative map is that of :class:`ProcrustesAligner`.
+    ``y`` is one more space, a list of spaces of any widths, or an array of several with shape
+    ``(n_samples, n_spaces - 1, width)``. A row of NaN is not known in that space, which is fitted
+    to the consensus on the rows that it has. For two spaces without re-weighting, the relative map
+    is that of :class:`ProcrustesAligner`. For landmarks, see :class:`ShapeAligner`.
 
     Parameters
     ----------
@@ -87,6 +89,8 @@ class GeneralizedProcrustesAligner(BaseAligner):
     True
     """
 
+    _allows_unknown_rows = True
+
     def __init__(
         self,
         max_iter: int = 100,
@@ -121,8 +125,9 @@ class GeneralizedProcrustesAligner(BaseAligner):
         ----------
         X : array-like of shape (n_samples, n_features)
             The first space.
-        y : array-like of shape (n_samples, width) or (n_samples, n_spaces - 1, width)
-            The paired rows of the other spaces.
+        y : array-like of shape (n_samples, width) or (n_samples, n_spaces - 1, width), or list
+            The paired rows of the other spaces. A list holds an array for each space; with as
+            many spaces as rows, and all of one width, it is taken for the rows of a 3-D array.
         sample_weight : array-like of shape (n_samples,), optional
             How much each row counts.
 
@@ -131,7 +136,8 @@ class GeneralizedProcrustesAligner(BaseAligner):
         self
         """
         first, others = self._check_spaces(X, y, reset=True)
-        widths = [first.shape[1]] + [others.shape[2]] * others.shape[1]
+        listed = listed_widths(X, y)
+        widths = [first.shape[1], *(listed or [others.shape[2]] * others.shape[1])]
         self._check_widths(widths)
         parts = [first[None], others.swapaxes(0, 1)]
         known = np.concatenate([~np.isnan(part[..., 0]) for part in parts])
@@ -149,19 +155,26 @@ class GeneralizedProcrustesAligner(BaseAligner):
             self.max_iter,
             self.tol,
         )
+        if self.reweight:  # no two spaces can agree on an axis that only one of them has
+            matrices = matrices[..., : sorted(widths)[-2]]
+        mapped = spaces @ np.ascontiguousarray(matrices, spaces.dtype)
+        offsets: Any = [None] * len(widths)
+        if (self.center or self.scale) and not known.all():
+            fits, mapped, converged = self._refit_on_known_rows(mapped, weights, bases[0])
+            matrices = matrices @ fits.matrices
+            offsets = fits.offsets * unit if self.center else offsets
         if not converged:
             message = f"The spaces still moved after max_iter={self.max_iter} sweeps; raise it."
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
-        if self.reweight:  # no two spaces can agree on an axis that only one of them has
-            matrices = matrices[..., : sorted(widths)[-2]]
-        self._describe(spaces @ np.ascontiguousarray(matrices, spaces.dtype), weights)
+        self._describe(mapped, weights)
         self.consensus_ *= unit
         self.distances_ *= unit
 
         self.maps_ = []
-        for i, n_padding in enumerate([0, *_count_padding(others)]):
+        paddings = [0] * len(listed) or _count_padding(others)
+        for i, n_padding in enumerate([0, *paddings]):
             matrix = _compose(bases[i], matrices[i], widths[i])
-            self.maps_.append(AffineMap(matrix, means[i], n_padding=n_padding))
+            self.maps_.append(AffineMap(matrix, means[i][: widths[i]], offsets[i], n_padding))
             bases[i] = None  # as large as the input
         return self
 
@@ -174,7 +187,7 @@ class GeneralizedProcrustesAligner(BaseAligner):
         Parameters
         ----------
         X : array-like of shape (n_samples, width)
-            The new space. Row ``i`` pairs with row ``i`` of the fitted spaces.
+            The new space. Row ``i`` pairs with row ``i`` of the fitted spaces, or is NaN.
         sample_weight : array-like of shape (n_samples,), optional
             How much each row counts.
 
@@ -184,15 +197,24 @@ class GeneralizedProcrustesAligner(BaseAligner):
             Its map into the latent space.
         """
         check_is_fitted(self)
-        vectors = check_array(as_vectors(X), dtype=FLOATS, input_name="X")
+        vectors = _check_space(X)
         check_same_length(X=vectors, consensus_=self.consensus_)
         width = vectors.shape[1]
         self._check_widths([self.n_features_in_, width])
-        weights = _space_weights(np.ones((1, len(vectors)), bool), sample_weight)
+        known = known_rows(vectors, "X")
+        row_weights = _space_weights(np.ones((1, len(vectors)), bool), sample_weight)
+        if not (weights := row_weights * known).any():
+            raise ValueError("X has no row that is known and has a non-zero weight.")
         (space,), (mean,), (basis,), _ = self._standardise([vectors[None]], weights)
         cross = space.T @ (np.sqrt(weights.T) * self.consensus_)
         turn = nearest_orthogonal(cross, self._forbids_mirroring(basis))
-        return AffineMap(_compose(basis, turn, width), mean)
+        offset = None
+        if self.center and not known.all():
+            offset = centroids(self.consensus_, weights[0])
+        if self.scale and not known.all():  # to the share of the size that these rows have
+            part = sizes(self.consensus_ - (0 if offset is None else offset), weights[0])
+            turn *= part / (sizes(self.consensus_, row_weights[0]) or 1)
+        return AffineMap(_compose(basis, turn, width), mean, offset)
 
     def align(self, X: ArrayLike, sample_weight: ArrayLike | None = None) -> np.ndarray:
         """Return the rows of one more space in the latent one.
@@ -205,9 +227,9 @@ class GeneralizedProcrustesAligner(BaseAligner):
         Returns
         -------
         ndarray of shape (n_samples, n_features_out)
-            The mapped rows.
+            The mapped rows. Unknown ones stay NaN.
         """
-        return apply(self.map_for(X, sample_weight), check_array(as_vectors(X), dtype=FLOATS))
+        return apply(self.map_for(X, sample_weight), _check_space(X))
 
     def _check_spaces(self, X: Any, y: Any, reset: bool) -> tuple[np.ndarray, np.ndarray]:
         return check_stacked(self, X, y, reset)
@@ -223,8 +245,9 @@ class GeneralizedProcrustesAligner(BaseAligner):
 
     def _check_widths(self, widths: list[int]) -> None:
         self._check_parameters()
-        if self.constraint == "rotation" and widths[0] != widths[1]:
-            raise ValueError(f"A rotation needs equal widths, got {widths[0]} and {widths[1]}.")
+        if self.constraint == "rotation" and len(set(widths)) > 1:
+            other = next(width for width in widths if width != widths[0])
+            raise ValueError(f"A rotation needs equal widths, got {widths[0]} and {other}.")
 
     def _forbids_mirroring(self, basis: Any) -> bool:
         # Wide rows leave spare dimensions, through which a rotation reaches any mirror image.
@@ -250,7 +273,7 @@ class GeneralizedProcrustesAligner(BaseAligner):
         for part, unit in zip(parts, units, strict=True):
             unit = unit if self.scale else max(units)
             at = slice(len(means), len(means) + len(part))
-            size = weights[0].sum() if self.scale else None
+            size = weights.max(axis=0).sum() if self.scale else None
             rows, mean, factor = _centre_and_scale(
                 part if unit == 1 else part / unit, weights[at], self.center, size
             )
@@ -264,6 +287,20 @@ class GeneralizedProcrustesAligner(BaseAligner):
                 bases.extend(factor)
         return stack, means, bases, 1.0 if self.scale else max(units)
 
+    def _refit_on_known_rows(
+        self, weighted: np.ndarray, weights: np.ndarray, basis: Any
+    ) -> tuple[Fits, np.ndarray, bool]:
+        """Correct for the rows that a space lacks, without which its mean and size are off."""
+        motions = Motions(self.center, None, None)
+        if not (self.whiten or self.reweight):  # whose sizes and axes must stay as they are
+            turn: Constraint = "rotation" if self._forbids_mirroring(basis) else "orthogonal"
+            motions = Motions(self.center, "partial" if self.scale else None, turn)
+        roots = np.sqrt(weights)[..., None]
+        mapped = weighted / np.where(roots > 0, roots, 1)
+        fits, _, n_iter, converged = superimpose(mapped, weights, motions, self.max_iter, self.tol)
+        self.n_iter_ = max(self.n_iter_, n_iter)
+        return fits, (fits.apply(mapped) * roots).astype(weighted.dtype), converged
+
     def _describe(self, weighted: np.ndarray, weights: np.ndarray) -> None:
         roots = np.sqrt(weights, dtype=weighted.dtype)[..., None]
         total = (roots**2).sum(axis=0)
@@ -276,13 +313,20 @@ class GeneralizedProcrustesAligner(BaseAligner):
         self.distances_ = np.sqrt(row_products(weighted, weighted).sum(axis=1))
 
 
+def _check_space(X: Any) -> np.ndarray:
+    return check_array(as_vectors(X), dtype=FLOATS, input_name="X", ensure_all_finite="allow-nan")
+
+
 def _space_weights(known: np.ndarray, sample_weight: Any) -> np.ndarray:
     """Return each row's weight in each space, which is zero where it is not known."""
     weights = check_weights(sample_weight, known.shape[1])
-    weights = known * (1.0 if weights is None else weights)
+    wanted = np.ones(known.shape[1]) if weights is None else weights
+    weights = known * wanted
     if not weights.any(axis=1).all():
         empty = weights.any(axis=1).argmin()
         raise ValueError(f"Space {empty} has no row that is known and has a non-zero weight.")
+    if (lost := (wanted > 0) & ~known.any(axis=0)).any():
+        raise ValueError(f"Row {lost.argmax()} is NaN in every space: leave it out.")
     return weights
 
 
@@ -309,4 +353,4 @@ def _centre_and_scale(part: np.ndarray, weights: np.ndarray, center: bool, n_row
 
 
 def _compose(basis: Any, matrix: np.ndarray, width: int) -> np.ndarray:
-    return basis @ matrix.astype(basis.dtype) if np.ndim(basis) else basis * matrix[:width]
+    return basis[:width] @ matrix.astype(basis.dtype) if np.ndim(basis) else basis * matrix[:width]

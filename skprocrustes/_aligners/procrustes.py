@@ -11,7 +11,7 @@ from .._core.linalg import unit_of
 from .._core.maps import AffineMap, ChainedMap
 from .._utils.validation import FLOATS, check_number, check_option, check_weights
 from ..retrieval import Metric, MetricName, make_metric
-from .base import BaseAligner, check_paired
+from .base import BaseAligner, LinearMapMixin, check_paired
 from .moments import Moments, paired_moments
 from .pairing import warn_if_unpaired
 from .solvers import best_scale, orthogonal_map, ridge_map, whitened_map
@@ -26,7 +26,7 @@ def _are_plain_pairs(X: Any, y: Any) -> bool:
     return plain and len(X) == len(y) and X.size > 0 and y.shape[1] > 1
 
 
-class ProcrustesAligner(BaseAligner):
+class ProcrustesAligner(LinearMapMixin, BaseAligner):
     """Map ``X`` into the coordinates of ``y``, whose own vectors stay as they are.
 
     Row ``i`` of ``X`` and row ``i`` of ``y`` are the same thing in two spaces, which may differ
@@ -47,7 +47,7 @@ class ProcrustesAligner(BaseAligner):
         is no longer orthogonal.
     reweight : float, default=0.0
         When whitening, weight each axis by this power of the spaces' correlation on it. To move
-        stored vectors to another embedding model, use 0.1 with ``alpha=2``.
+        between embedding models, :class:`EmbeddingAdapter` makes such choices itself.
     alpha : float, default=1.0
         The ridge penalty, as in :class:`sklearn.linear_model.Ridge`, for ``constraint=None`` and
         for whitening. The default suits vectors of length one.
@@ -58,6 +58,12 @@ class ProcrustesAligner(BaseAligner):
     ----------
     maps_ : list of two transformers
         The map of ``X``, with its ``matrix``, and the identity map of ``y``.
+    coef_ : ndarray of shape (n_features_out, n_features)
+        The map as a linear model has it, for use elsewhere: ``X @ coef_.T + intercept_``.
+    intercept_ : ndarray of shape (n_features_out,)
+        What is added.
+    dtype_ : str
+        The dtype of both: that of ``X``, with float32 for half precision.
     scale_ : float
         The scale factor, which the matrix includes.
     moments_ : dict
@@ -196,6 +202,8 @@ class ProcrustesAligner(BaseAligner):
             check_paired(self, X, Y, reset=False)
             raise ValueError("Products of X and y overflow: some rows dwarf the others.")
         warn_if_unpaired(X, Y[:, None], weights)
+        if reset:
+            self.dtype_ = "float64" if X.dtype == np.float64 else "float32"
         return moments
 
     def _solve(self, moments: Moments) -> Self:

@@ -64,7 +64,12 @@ SCHEMAS = {
     "ProcrustesAligner": _schema(
         "skprocrustes",
         "center scale constraint metric whiten reweight alpha n_jobs",
-        f"maps_ scale_ moments_ {_INPUT}",
+        f"maps_ scale_ moments_ dtype_ {_INPUT}",
+    ),
+    "ShapeAligner": _schema(
+        "skprocrustes",
+        "scaling tangent constraint missing max_iter tol",
+        "consensus_ centroid_sizes_ distances_ n_iter_ n_features_in_",
     ),
     "ShortlistReranker": _schema(
         "skprocrustes",

@@ -1,5 +1,6 @@
 """Read and write vector files and dictionaries."""
 
+from ._landmarks import read_landmarks
 from ._read_dictionary import read_dictionary
 from ._read_embeddings import read_embeddings
 from ._write_dictionary import (
@@ -10,4 +11,10 @@ from ._write_dictionary import (
 )
 from ._write_embeddings import write_embeddings
 
-__all__ = ["read_dictionary", "read_embeddings", "write_dictionary", "write_embeddings"]
+__all__ = [
+    "read_dictionary",
+    "read_embeddings",
+    "read_landmarks",
+    "write_dictionary",
+    "write_embeddings",
+]
