@@ -5,12 +5,14 @@ from typing import Any, TypedDict
 
 import numpy as np
 
+from .adam import Adam
+
 Features = dict[str, np.ndarray]  # by name, each of shape (n_lists, n_items)
 MOST_DEVIATIONS = 8  # a feature is cut off here, since a network extrapolates badly
 BATCH = 64  # lists in a step
 EPOCHS, FEWEST_STEPS = 10, 60  # more fit the examples' noise
 DECAY = 10  # the weights' penalty, against a loss that is summed over all examples
-RATE, FIRST_MOMENT, SECOND_MOMENT = 0.01, 0.9, 0.99  # Adam's, for runs of a few hundred steps
+RATE = 0.01  # Adam's, for runs of a few hundred steps
 LAYERS = "hidden", "bias", "output", "direct"
 
 
@@ -68,24 +70,15 @@ def fit_network(
     weights = [hidden, *(np.zeros(size, np.float32) for size in (n_hidden, n_hidden, width))]
     layers = dict(zip(LAYERS, weights, strict=True))
     network: Network = {"features": list(features), "mean": mean, "spread": spread} | layers  # type: ignore[assignment]
-    first, second = ([np.zeros_like(w) for w in weights] for _ in range(2))
     n_steps = max(FEWEST_STEPS, EPOCHS * len(table) // BATCH)
-    for step in range(1, n_steps + 1):
+    adam = Adam(weights, [RATE] * len(weights), n_steps)
+    for _ in range(n_steps):
         batch = random.randint(len(table), size=BATCH)
         correction, active = _forward(network, table[batch])
         errors = error(start[batch] + correction, batch).ravel().astype(np.float32) / BATCH
         rows, back = table[batch].reshape(-1, width), np.outer(errors, weights[2]) * (active > 0)
-        rate = (
-            RATE
-            * (1 - step / n_steps)
-            * (1 - SECOND_MOMENT**step) ** 0.5
-            / (1 - FIRST_MOMENT**step)
-        )
-        for i, gradient in enumerate([rows.T @ back, back.sum(0), errors @ active, errors @ rows]):
-            gradient = gradient + DECAY / len(table) * weights[i]
-            first[i] += (1 - FIRST_MOMENT) * (gradient - first[i])
-            second[i] += (1 - SECOND_MOMENT) * (gradient**2 - second[i])
-            weights[i] -= rate * first[i] / (np.sqrt(second[i]) + 1e-8)
+        gradients = [rows.T @ back, back.sum(0), errors @ active, errors @ rows]
+        adam.step([g + DECAY / len(table) * w for g, w in zip(gradients, weights, strict=True)])
     return network
 
 

@@ -2,6 +2,7 @@
 
 from ._aligned import AlignedSpaces
 from ._evaluation import best_answers, coverage, error_table, evaluate, procrustes_fit
+from ._neighbors import make_neighbor_scorer, neighbor_recall
 from ._paired import (
     Preference,
     make_blind_sheets,
@@ -30,9 +31,11 @@ __all__ = [
     "evaluate",
     "hubness",
     "make_blind_sheets",
+    "make_neighbor_scorer",
     "make_retrieval_scorer",
     "make_translation_scorer",
     "mean_reciprocal_rank",
+    "neighbor_recall",
     "paired_t_test",
     "precision_at_k",
     "precision_by_frequency",

@@ -98,7 +98,7 @@ def unsupervised_score(estimator: Any, X: Any = None, y: Any = None) -> float:
     float
         The share, from 0 to 1.
     """
-    inducer, search = _last_step(estimator), ExactSearch()
+    inducer, search = last_step(estimator), ExactSearch()
     spaces = inducer.space("source"), inducer.space("target")
     vectors = [space.vectors[space.most_frequent(SCORED_WORDS)] for space in spaces]
     A, B = map(project, inducer.maps_, vectors)
@@ -109,18 +109,18 @@ def unsupervised_score(estimator: Any, X: Any = None, y: Any = None) -> float:
     )
 
 
-def _last_step(estimator: Any) -> Any:
-    return _last_step(estimator[-1]) if isinstance(estimator, Pipeline) else estimator
+def last_step(estimator: Any) -> Any:
+    return last_step(estimator[-1]) if isinstance(estimator, Pipeline) else estimator
 
 
 def _score_translation(estimator: Any, X: Any, y: Any = None, *, k: int, unknown: Unknown) -> float:
-    return evaluate(_last_step(estimator), X, y, k=[k], unknown=unknown).precision[k]
+    return evaluate(last_step(estimator), X, y, k=[k], unknown=unknown).precision[k]
 
 
 def _score_retrieval(
     estimator: Any, X: Any, y: Any, *, candidates: EmbeddingSpace, k: int
 ) -> float:
-    aligner = _last_step(estimator)
+    aligner = last_step(estimator)
     table = read_pairs(check_array(as_vectors(X), dtype=FLOATS), y)
     gold = read_gold_list(table, None, candidates, advice="Each must be among the candidates.")
     queries = np.asarray(estimator.transform(X))[np.unique(gold.positions, return_index=True)[1]]
