@@ -1,5 +1,7 @@
 """Align embedding spaces and induce bilingual dictionaries."""
 
+from ._aligners.adapter.estimator import EmbeddingAdapter
+from ._aligners.adapter.residual import ResidualMap
 from ._aligners.adaptive import AdaptiveAligner
 from ._aligners.change import MeaningChangeDetector
 from ._aligners.generalized import GeneralizedProcrustesAligner
@@ -25,11 +27,13 @@ __all__ = [
     "BootstrapDictionaryInducer",
     "ChainedMap",
     "ContrastiveRefiner",
+    "EmbeddingAdapter",
     "EmbeddingNormalizer",
     "EmbeddingSpace",
     "GeneralizedProcrustesAligner",
     "MeaningChangeDetector",
     "ProcrustesAligner",
+    "ResidualMap",
     "ShapeAligner",
     "ShortlistReranker",
     "StochasticSchedule",

@@ -11,6 +11,7 @@ from sklearn.utils import estimator_checks
 from skprocrustes import (
     AdaptiveAligner,
     BootstrapDictionaryInducer,
+    EmbeddingAdapter,
     EmbeddingNormalizer,
     GeneralizedProcrustesAligner,
     ProcrustesAligner,
@@ -30,7 +31,8 @@ ESTIMATORS = [
 ]
 
 
-@estimator_checks.parametrize_with_checks(ESTIMATORS)
+@pytest.mark.filterwarnings("ignore:The alignment failed")
+@estimator_checks.parametrize_with_checks([*ESTIMATORS, EmbeddingAdapter()])
 def test_common_checks(estimator, check):
     check(estimator)
 

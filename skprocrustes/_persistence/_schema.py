@@ -41,6 +41,11 @@ SCHEMAS = {
     ),
     "CopyEvidence": _schema("skprocrustes.induction", ""),
     "Cosine": _schema("skprocrustes.retrieval", ""),
+    "EmbeddingAdapter": _schema(
+        "skprocrustes",
+        "move paired linear n_stored random_state",
+        f"maps_ aligned_ held_out_ dtype_ {_INPUT}",
+    ),
     "EmbeddingNormalizer": _schema("skprocrustes", "steps recenter", f"means_ offset_ {_INPUT}"),
     "EmbeddingSpace": _schema("skprocrustes", "vectors words counts ordered"),
     "EmbeddingVectorizer": _schema(
@@ -65,6 +70,9 @@ SCHEMAS = {
         "skprocrustes",
         "center scale constraint metric whiten reweight alpha n_jobs",
         f"maps_ scale_ moments_ dtype_ {_INPUT}",
+    ),
+    "ResidualMap": _schema(
+        "skprocrustes", "matrix origin offset gain layers unit_input unit_deviation length"
     ),
     "ShapeAligner": _schema(
         "skprocrustes",

@@ -90,6 +90,7 @@ def fit_models():
     on_odd_words = [("kneighbors", [odd, 2]), ("transform", [odd[:2]])]
     small = {"schedule": None, "max_iter": 2}
     triple = [skp.Support(spaces[2], dict(lexicon[:99, ::2]))]
+    many = np.random.default_rng(0).normal(size=(3000, X.shape[1]))
     return {
         "words": (
             skp.BootstrapDictionaryInducer(*odd_spaces, **small).fit(odd_lexicon[:220]),
@@ -134,6 +135,12 @@ def fit_models():
         ),
         "change": (skp.MeaningChangeDetector().fit(X, Y), [("most_changed", [3])]),
         "adaptive": (skp.AdaptiveAligner().fit(X, Y), mapping),
+        "adapter": (skp.EmbeddingAdapter().fit(X, Y), [*mapping, ("estimate_recall", [1000])]),
+        "network": (skp.EmbeddingAdapter().fit(many, abs(many)), mapping),
+        "shapes": (
+            skp.ShapeAligner(tangent=True).fit(X.reshape(-1, 6, 2)),
+            [("transform", [np.reshape(rows, (-1, 6, 2)).tolist()])],
+        ),
         "finder": (SpellingSeedFinder("numerals"), [("get_params", [])]),
         "cluster": (ClusterSearch(n_jobs=1), [("top_k", [rows, rows, 2])]),
         "nndescent": (NNDescentSearch(n_neighbors=7), [("get_params", [])]),  # slow to compile

@@ -1,0 +1,1 @@
+"""Move a store of vectors, or its queries, from one embedding model to another."""
