@@ -69,7 +69,11 @@ def _word_column(text: str) -> int | str:
 
 
 def add_reading_options(
-    parser: ArgumentParser, tables: bool = True, words: bool = True, vectors: bool = True
+    parser: ArgumentParser,
+    tables: bool = True,
+    words: bool = True,
+    vectors: bool = True,
+    in_place: bool = True,
 ) -> None:
     """`tables` adds what any table needs, `words` what a word list does, `vectors` the rest."""
     add = parser.add_argument_group("reading files").add_argument
@@ -91,6 +95,7 @@ def add_reading_options(
         add("--word-column", type=_word_column, metavar="A", help="in a table of vectors, or no")
         add("--vector-columns", type=columns, metavar="A,B", help="in a table of vectors")
         add("--vector-header", type=header, default="auto", help="as --header, for vectors")
+    if vectors and in_place:
         add("--in-place", action="store_true", help="map .npy files without copying them")
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, NoReturn
 
 from .. import __version__, demo
-from . import _align, _associate, _check, _evaluate, _export, _induce, _terms, _translate
+from . import _align, _associate, _check, _evaluate, _export, _induce, _migrate, _terms, _translate
 from ._console import use_utf8
 
 COMMANDS = {
@@ -18,6 +18,7 @@ COMMANDS = {
     "associate": _associate,
     "terms": _terms,
     "check": _check,
+    "migrate": _migrate,
 }
 
 

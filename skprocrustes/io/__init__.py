@@ -3,6 +3,7 @@
 from ._landmarks import read_landmarks
 from ._read_dictionary import read_dictionary
 from ._read_embeddings import read_embeddings
+from ._vector_file import VectorFile, store_outputs
 from ._write_dictionary import (
     DETAILED_FORMATS,
     check_dictionary_format,

@@ -1,6 +1,7 @@
 """NumPy's .npy and .npz files."""
 
 import errno
+import io
 import math
 import mmap
 import os
@@ -85,12 +86,17 @@ class _Array:
         return chain.from_iterable(block.tolist() for block in self.blocks())
 
 
-def read_npy(stream: Any, path: str | os.PathLike, max_words: int | None, in_place: bool) -> Any:
-    """Return the vectors. A large file is mapped through a copy, which no program can change."""
+def open_npy(stream: Any) -> _Array:
     array = _Array(partial(nullcontext, stream))
     if array.dtype.hasobject or len(array.shape) != 2:
         next(array.blocks(), None)  # objects have their own message
         raise ValueError(f"the vectors must be 2-D, but have the shape {array.shape}.")
+    return array
+
+
+def read_npy(stream: Any, path: str | os.PathLike, max_words: int | None, in_place: bool) -> Any:
+    """Return the vectors. A large file is mapped through a copy, which no program can change."""
+    array = open_npy(stream)
     n_rows = min(max_words or array.shape[0], array.shape[0])
     if is_compressed(path) or not (in_place or n_rows * array.row_bytes >= SMALLEST_MAPPED):
         return gather(array.blocks(n_rows), n_rows)
@@ -184,6 +190,14 @@ def write_npy(stream: Any, space: EmbeddingSpace) -> None:
     if space.has_spelling or (space.words != np.arange(len(space))).any():
         raise ValueError("An .npy file would lose the words: write an .npz file.")
     np.save(stream, space.vectors)
+
+
+def npy_header(shape: tuple[int, int], dtype: np.dtype) -> bytes:
+    """Return what stands before the rows in an .npy file."""
+    header = io.BytesIO()
+    fields = {"descr": npy.dtype_to_descr(dtype), "fortran_order": False, "shape": shape}
+    npy.write_array_header_1_0(header, fields)
+    return header.getvalue()
 
 
 def write_npz(stream: Any, space: EmbeddingSpace) -> None:

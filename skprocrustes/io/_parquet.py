@@ -1,7 +1,8 @@
 """Parquet files, through pyarrow."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, contextmanager
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from .._core.spaces import EmbeddingSpace
 from .._utils.imports import import_extra
 from .._utils.tables.vector_columns import Kind, VectorColumns, WordColumn, choose_columns
 from .._utils.validation import widened
-from ._stored import BLOCK_BYTES, StoredColumns, rows_in_block
+from ._stored import BLOCK_BYTES, StoredColumns, joined, rows_in_block
 
 _PURPOSE = "A Parquet file"
 ROWS_AT_ONCE = 512  # a few megabytes of the widest common vectors
@@ -49,6 +50,7 @@ def open_parquet(
                     file, [names[at] for at in vectors], kinds[vectors[0]] == "vector"
                 ),
                 None if words is None else _words(file, names[words]),
+                table=partial(_rest_of, file, [names[at] for at in vectors]),
             )
     except (arrow.ArrowException, OSError) as error:
         if isinstance(error, MemoryError) or getattr(error, "errno", None):
@@ -101,6 +103,46 @@ def _vectors(file: Any, names: list[str], in_one_column: bool) -> Iterator[np.nd
         first = block if first is None else first
         yield block.astype(first.dtype, copy=False)
         start += len(block)
+
+
+def _rest_of(file: Any, vector_names: list[str]) -> tuple[Iterator[Any] | None, str, int]:
+    """Return batches of the other columns, if any, and the name and place of the vectors."""
+    names = file.schema_arrow.names
+    others = [name for name in names if name not in vector_names]
+    name = vector_names[0] if len(vector_names) == 1 else "vector"
+    batches = file.iter_batches(ROWS_AT_ONCE, columns=others) if others else None
+    return batches, name, min(map(names.index, vector_names))
+
+
+def write_parquet_blocks(
+    stream: Any, blocks: Iterable[np.ndarray], ids: list | None, table: tuple | None
+) -> None:
+    """Write vectors as they come, beside the other columns of their table or else their ids."""
+    arrow, parquet = _import()
+    batches, name, position = table or (None, "vector", 1)
+    waiting, n_written, writer = None, 0, None  # `waiting` has the other columns' next rows
+    with ExitStack() as stack:
+        for vectors in map(widened, joined(blocks, BLOCKS_IN_A_GROUP * BLOCK_BYTES)):
+            size = len(vectors)
+            if batches is None:
+                rows = range(n_written, n_written + size)
+                group = arrow.table({"id": ids[rows.start : rows.stop] if ids else rows})
+            else:
+                while waiting is None or len(waiting) < size:
+                    more = arrow.table(next(batches))
+                    waiting = more if waiting is None else arrow.concat_tables([waiting, more])
+                group, waiting = waiting[:size], waiting[size:]
+            lists = arrow.FixedSizeListArray.from_arrays(vectors.ravel(), vectors.shape[1])
+            group = group.add_column(position if batches else 1, name, lists)
+            # Of the metadata only that of pandas stays: other tools record the old width there.
+            kept = {k: v for k, v in (group.schema.metadata or {}).items() if k == b"pandas"}
+            group = group.replace_schema_metadata(kept)
+            if writer is None:  # no float repeats, so looking for repeats only takes time
+                others = [other for other in group.column_names if other != name]
+                writer = parquet.ParquetWriter(stream, group.schema, use_dictionary=others)
+                stack.enter_context(writer)
+            writer.write_table(group)
+            n_written += size
 
 
 def write_parquet(stream: Any, space: EmbeddingSpace, order: np.ndarray) -> None:

@@ -80,23 +80,9 @@ def read_embeddings(
     notes: list[str] = []
     chosen = word_column, vector_columns
     with open_input(path) as stream, ExitStack() as stack:
-        head, suffix, enter = stream.peek(), format_suffix(path), stack.enter_context
-        stored: StoredRows | StoredColumns
-        if head.startswith(_numpy.NPY_MAGIC):
+        if stream.peek().startswith(_numpy.NPY_MAGIC):
             return EmbeddingSpace(_numpy.read_npy(stream, path, max_words, in_place))
-        if head.startswith(_numpy.ZIP_MAGIC):
-            stored = enter(_numpy.open_npz(stream, chosen, (encoding, errors)))
-        elif _parquet.is_parquet(head):
-            stored = enter(_parquet.open_parquet(enter(unpacked(stream, path)), *chosen, notes))
-        elif _safetensors.is_safetensors(head):
-            stored = enter(_safetensors.open_safetensors(enter(unpacked(stream, path)), *chosen))
-        elif _fasttext.is_fasttext(head, suffix):
-            stored = _fasttext.read_fasttext(stream, path, encoding, errors)
-        elif _word2vec.is_binary(head, suffix):
-            stored = _word2vec.read_binary(stream, encoding, errors)
-        else:
-            refuse_other_formats(head, suffix)
-            stored = _read_text(numbered_lines(stream, encoding, errors), header, chosen, notes)
+        stored = open_stored(stream, path, stack, chosen, header, (encoding, errors), notes)
         if isinstance(stored, StoredRows):
             space = space_of_rows(stored, max_words, notes)
         else:
@@ -104,6 +90,33 @@ def read_embeddings(
     for note in notes:
         warnings.warn(f"{path}: {note}", stacklevel=2)
     return space
+
+
+def open_stored(
+    stream: Any,
+    path: str | os.PathLike,
+    stack: ExitStack,
+    chosen: tuple[WordColumn, VectorColumns],
+    header: Header,
+    decoding: tuple[str, str],
+    notes: list[str],
+) -> StoredRows | StoredColumns:
+    """Start the reader of the file's format. `stack` closes what that opens."""
+    head, suffix, enter = stream.peek(), format_suffix(path), stack.enter_context
+    if head.startswith(_numpy.NPY_MAGIC):
+        return StoredColumns(_numpy.open_npy(stream).blocks)
+    if head.startswith(_numpy.ZIP_MAGIC):
+        return enter(_numpy.open_npz(stream, chosen, decoding))
+    if _parquet.is_parquet(head):
+        return enter(_parquet.open_parquet(enter(unpacked(stream, path)), *chosen, notes))
+    if _safetensors.is_safetensors(head):
+        return enter(_safetensors.open_safetensors(enter(unpacked(stream, path)), *chosen))
+    if _fasttext.is_fasttext(head, suffix):
+        return _fasttext.read_fasttext(stream, path, *decoding)
+    if _word2vec.is_binary(head, suffix):
+        return _word2vec.read_binary(stream, *decoding)
+    refuse_other_formats(head, suffix)
+    return _read_text(numbered_lines(stream, *decoding), header, chosen, notes)
 
 
 def _read_text(lines: Any, header: Header, chosen: tuple[Any, Any], notes: list[str]) -> StoredRows:

@@ -27,6 +27,7 @@ class StoredColumns(NamedTuple):
     words: Iterable[Any] | None = None
     counts: Iterable[np.ndarray] | None = None
     ordered: bool = True
+    table: Callable[[], tuple] | None = None  # a Parquet file's other columns
 
 
 def check_width(width: int) -> int:
@@ -84,6 +85,18 @@ def gather(
     if block is None or not buffer:
         raise ValueError("the file holds no vectors.")
     return np.frombuffer(buffer, block.dtype).reshape(-1, *block.shape[1:])
+
+
+def joined(blocks: Iterable[np.ndarray], n_bytes: int) -> Iterator[np.ndarray]:
+    """Join blocks of rows until each has at least this size, or is the last."""
+    held, size = [], 0
+    for block in blocks:
+        held.append(block)
+        if (size := size + block.nbytes) >= n_bytes:
+            yield np.concatenate(held)
+            held, size = [], 0
+    if held:
+        yield np.concatenate(held)
 
 
 def _first_of_each(

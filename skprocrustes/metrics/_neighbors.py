@@ -67,7 +67,9 @@ def neighbor_recall(
     check_same_length(y_true=true, y_pred=pred)
     check_same_length(queries=asked, mapped_queries=mapped)
     if len(true) <= k + (queries is None):
-        raise ValueError(f"Any search of {len(true)} rows finds the top {k}. Pass more, or lower k.")
+        raise ValueError(
+            f"Any search of {len(true)} rows finds the top {k}. Pass more, or lower k."
+        )
     wanted, found = (
         _nearest(*sides, k, skip_own=queries is None) for sides in ((asked, true), (mapped, pred))
     )
