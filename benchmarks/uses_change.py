@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 from common import load_space, row
-from uses_models import read_english
+from uses_sentences import read_english
 
 from skprocrustes import EmbeddingSpace, MeaningChangeDetector, ProcrustesAligner
 from skprocrustes.io import read_embeddings, write_embeddings

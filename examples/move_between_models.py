@@ -14,10 +14,10 @@ import re
 import numpy as np
 from scipy import signal, stats
 from sentence_transformers import SentenceTransformer
-from sklearn.neighbors import NearestNeighbors
 from sklearn.utils import all_estimators
 
-from skprocrustes import ProcrustesAligner
+from skprocrustes import EmbeddingAdapter
+from skprocrustes.metrics import neighbor_recall
 
 documented = [*dict(all_estimators()).values(), *vars(stats).values(), *vars(signal).values()]
 prose = " ".join(" ".join(str(item.__doc__) for item in documented).split())
@@ -36,26 +36,21 @@ queries = new_model.encode(questions)
 re_embedded = new_model.encode(texts)
 
 
-def top_ten(queries, store):
-    return NearestNeighbors(metric="cosine").fit(store).kneighbors(queries, 10)[1]
-
-
-truth = top_ten(queries, re_embedded)
-
-
-def recall(queries, store):
-    return (top_ten(queries, store)[:, None] == truth[..., None]).any(axis=2).mean()
+def recall(its_queries, its_store):
+    return neighbor_recall(re_embedded, its_store, queries=queries, mapped_queries=its_queries)
 
 
 print(f"old model on both sides: {recall(old_model.encode(questions), store):.2f}")
 
 # %%
 # Mapping the store gives the best recall. If it cannot be rewritten, map each query instead.
+# The estimate needs nothing but the pairs.
 for n_pairs in 100, 300, 1000:
     old, new = store[:n_pairs], re_embedded[:n_pairs]
-    forward = ProcrustesAligner(whiten=True, reweight=0.1, alpha=2).fit(old, new)
-    backward = ProcrustesAligner(center=False).fit(new, old)
+    forward = EmbeddingAdapter("store", n_stored=len(store)).fit(old, new)
+    backward = EmbeddingAdapter("queries").fit(new, old)
     print(
-        f"{n_pairs:5} pairs: store mapped {recall(queries, forward.transform(store)):.2f},",
+        f"{n_pairs:5} pairs: store mapped {recall(queries, forward.transform(store)):.2f}",
+        f"(estimate {forward.estimate_recall(len(store)):.2f}),",
         f"queries mapped {recall(backward.transform(queries), store):.2f}",
     )
