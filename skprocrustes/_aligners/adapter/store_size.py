@@ -11,6 +11,8 @@ MOST_RESULTS = 100  # columns of that table
 N_DRAWS = 4  # of the smaller stores
 TAIL = 0.3  # of a store; a search for more of it says little about a search for few
 GAINS = 0.5, 1.5  # recall hardly depends on the gain within this range
+N_GAINS = 5  # tried on the way to a bound
+LEAST_EFFECT = 0.1  # the share of an unfair lead that another gain must remove
 N_RESULTS = 10  # of the searches that are made fair
 N_RANKS = 5  # the best scores, whose trend is continued
 ROUNDING = 1e-6  # of a float32 cosine
@@ -98,8 +100,9 @@ def fair_gain(true: np.ndarray, scores_at: Callable[[float], np.ndarray], n_stor
     true_scores = at_ranks(true)
     if abs(at_one := lead(1.0)) < ROUNDING:
         return 1.0
-    bound = GAINS[at_one > 0]
-    if (at_bound := lead(bound)) * at_one < 0:
-        return brentq(lead, 1.0, bound, xtol=1e-3)
-    # With no common mean the gain does nothing, and should then stay as it is.
-    return bound if abs(at_bound) < abs(at_one) / 2 else 1.0
+    gaps = {1.0: (1 - LEAST_EFFECT) * abs(at_one)}  # with no common mean, the gain does nothing
+    for gain in np.linspace(1, GAINS[at_one > 0], N_GAINS + 1)[1:].tolist():
+        if (found := lead(gain)) * at_one < 0:
+            return brentq(lead, 1.0, gain, xtol=1e-3)
+        gaps[gain] = abs(found)
+    return min(gaps, key=gaps.__getitem__)  # mapped rows may never reach the very best scores
