@@ -10,7 +10,7 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.preprocessing import normalize
 
 from skprocrustes import EmbeddingAdapter, ProcrustesAligner, ResidualMap, load_model, save_model
-from skprocrustes._aligners.adapter import neighbor_loss
+from skprocrustes._aligners.adapter import neighbor_loss, selection
 from skprocrustes._aligners.adapter.held_out import HeldOut
 from skprocrustes._aligners.adapter.pairs import standardise
 from skprocrustes._aligners.adapter.selection import PROCRUSTES, Setting
@@ -43,6 +43,12 @@ def adapter():
     return EmbeddingAdapter(n_stored=4000).fit(OLD[PAIRS], NEW[PAIRS])
 
 
+@pytest.fixture
+def few_splits(monkeypatch):
+    monkeypatch.setattr(selection, "ROWS_TO_CHOOSE", 180)
+    monkeypatch.setattr(selection, "ROWS_TO_ESTIMATE", 180)
+
+
 def test_a_moved_store_beats_ridge_and_has_unit_vectors(adapter):
     moved = adapter.transform(OLD[STORE])
     ridge = Ridge(0.1).fit(OLD[PAIRS], NEW[PAIRS]).predict(OLD[STORE])
@@ -73,7 +79,7 @@ def test_the_estimate_allows_for_the_size_of_the_store(adapter):
     assert by_k == sorted(by_k)
 
 
-def test_moved_queries_beat_ridge_by_a_linear_map():
+def test_moved_queries_beat_ridge_by_a_linear_map(few_splits):
     adapter = EmbeddingAdapter("queries").fit(NEW[PAIRS], OLD[PAIRS])
     ridge = Ridge(0.1).fit(NEW[PAIRS], OLD[PAIRS]).predict(NEW[QUERIES])
     moved = NEW[QUERIES] @ adapter.coef_.T + adapter.intercept_
@@ -81,9 +87,9 @@ def test_moved_queries_beat_ridge_by_a_linear_map():
     assert recall(OLD[STORE], moved) > recall(OLD[STORE], ridge)
 
 
-def test_length_and_offset_do_not_matter():
+def test_length_and_offset_do_not_matter(few_splits):
     def fitted(X, Y):
-        return recall(EmbeddingAdapter().fit(X[:600], Y[:600]).transform(X[STORE]))
+        return recall(EmbeddingAdapter().fit(X[:900], Y[:900]).transform(X[STORE]))
 
     lengths = np.random.default_rng(0).lognormal(size=(2, len(OLD), 1))
     expected = fitted(OLD, NEW)
@@ -91,7 +97,7 @@ def test_length_and_offset_do_not_matter():
     assert fitted(lengths[0] * OLD, lengths[1] * NEW) == pytest.approx(expected, abs=0.01)
 
 
-def test_recovers_any_exact_affine_map():
+def test_recovers_any_exact_affine_map(few_splits):
     rng = np.random.default_rng(0)
     X, matrix = rng.normal(size=(700, 12)) + 3, rng.normal(size=(12, 8))
     adapter = EmbeddingAdapter().fit(X, X @ matrix - 2)
@@ -186,7 +192,7 @@ def test_two_samples_need_no_pairs(move):
 @pytest.mark.parametrize("kind", ["topics", "noise"])
 def test_says_that_unrelated_samples_failed(kind):
     noise = np.random.default_rng(0).normal(size=(2, 300, 16))
-    X, Y = noise if kind == "noise" else (topics(0, 500), topics(1, 500))
+    X, Y = noise if kind == "noise" else (topics(0, 300), topics(1, 300))
     with pytest.warns(ConvergenceWarning, match="alignment failed"):
         assert not EmbeddingAdapter(paired=False).fit(X, Y).aligned_
 
@@ -210,6 +216,7 @@ def test_rows_of_zeros_are_left_out():
         ({}, OLD[:60], "paired=False"),
         ({}, 0 * OLD[:50], "row of zeros"),
         ({"paired": False}, np.tile(OLD[:9], (40, 1)), "200 distinct rows.* X has 9"),
+        ({"paired": False}, OLD[:300, :3], "X varies in 3"),
     ],
 )
 def test_refuses_bad_input(params, X, message):

@@ -136,7 +136,7 @@ def fit_models():
         "change": (skp.MeaningChangeDetector().fit(X, Y), [("most_changed", [3])]),
         "adaptive": (skp.AdaptiveAligner().fit(X, Y), mapping),
         "adapter": (skp.EmbeddingAdapter().fit(X, Y), [*mapping, ("estimate_recall", [1000])]),
-        "network": (skp.EmbeddingAdapter().fit(many, abs(many)), mapping),
+        "network": (skp.EmbeddingAdapter().fit(many, many + abs(many) / 2), mapping),
         "shapes": (
             skp.ShapeAligner(tangent=True).fit(X.reshape(-1, 6, 2)),
             [("transform", [np.reshape(rows, (-1, 6, 2)).tolist()])],

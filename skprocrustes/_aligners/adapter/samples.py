@@ -10,6 +10,7 @@ from ..._core.linalg import (
     nearest_orthogonal,
     principal_axes,
     row_products,
+    unit_of,
     unit_rows,
     weighted_sums,
 )
@@ -22,6 +23,7 @@ from .selection import QUERY_GAINS, finished
 from .store_size import fair_gain
 
 FEWEST_ROWS, MOST_ROWS = 200, 10_000  # of each sample
+FEWEST_AXES = 8  # in fewer, any two clouds can be made to look alike
 N_COMPONENTS = 160, 128, 144, 176, 112, 192  # of each start; with far fewer, models' axes differ
 ROWS_PER_COMPONENT = 10  # at least, in the widest start
 WHITENING, REWEIGHTING = 0.3, 0.25  # powers of an axis's variance, and of the agreement on it
@@ -67,6 +69,12 @@ def _draw(sample: np.ndarray, name: str, random: np.random.Generator) -> np.ndar
         raise ValueError(
             f"Without pairs, each sample needs at least {FEWEST_ROWS} distinct rows, and usually "
             f"thousands, but {name} has {len(rows)}."
+        )
+    variances = np.linalg.eigvalsh(np.atleast_2d(np.cov(rows.T / unit_of(rows))))
+    if (n_axes := (variances > FAINTEST * variances[-1]).sum()) < FEWEST_AXES:
+        raise ValueError(
+            f"Without pairs, each sample must vary in at least {FEWEST_AXES} directions, but "
+            f"{name} varies in {n_axes}."
         )
     return rows
 
