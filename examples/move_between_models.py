@@ -44,7 +44,8 @@ print(f"old model on both sides: {recall(old_model.encode(questions), store):.2f
 
 # %%
 # Mapping the store gives the best recall. If it cannot be rewritten, map each query instead.
-# The estimate needs nothing but the pairs.
+# The estimate needs nothing but the pairs. It is rough with few of them, and it does not count
+# that the pairs, which map best, are a large part of so small a store.
 for n_pairs in 100, 300, 1000:
     old, new = store[:n_pairs], re_embedded[:n_pairs]
     forward = EmbeddingAdapter("store", n_stored=len(store)).fit(old, new)
