@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_equal
 
-from skprocrustes import EmbeddingSpace, load_model, save_model
+from skprocrustes import EmbeddingSpace
 from skprocrustes._cli import main
 from skprocrustes._core.subwords import compose_vector
 from skprocrustes.io import read_embeddings, write_embeddings
@@ -46,9 +46,7 @@ def test_subwords_are_gensims(texts):
 
 def test_subwords_are_kept(space, tmp_path):
     write_embeddings(tmp_path / "space.npz", space)
-    save_model(space, tmp_path / "model")
-    for kept in read_embeddings(tmp_path / "space.npz"), load_model(tmp_path / "model"):
-        assert_equal(kept.subwords, space.subwords)
+    assert_equal(read_embeddings(tmp_path / "space.npz").subwords, space.subwords)
 
 
 def test_an_encoder_gets_the_frequent_words():

@@ -197,9 +197,9 @@ def test_the_schema_leaves_nothing_learned_out(models, path):
 
 def test_a_model_holds_all_of_its_rerankers_weights(models, path):
     save_model(models["few_pairs"][0], path)
-    [entry] = [e for e in document_of(path)["objects"] if "word_weights_" in e.get("learned", ())]
-    ranking = entry["learned"]["word_weights_"]["fields"]["ranking"]["fields"]
-    assert ranking["linear"]["fields"]["score"] > 0
+    entries = [e for e in document_of(path)["objects"] if "word_weights_" in e.get("learned", ())]
+    rankings = [e["learned"]["word_weights_"]["fields"]["ranking"]["fields"] for e in entries]
+    assert [ranking["linear"]["fields"]["score"] > 0 for ranking in rankings] == [True, True]
 
 
 @pytest.mark.parametrize(

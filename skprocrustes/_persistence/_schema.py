@@ -46,6 +46,11 @@ SCHEMAS = {
     "DictionaryEvidence": _schema(
         "skprocrustes.induction", "dictionary scores n_proposed reversed"
     ),
+    "EmbeddingAdapter": _schema(
+        "skprocrustes",
+        "move paired linear n_stored random_state",
+        f"maps_ aligned_ held_out_ dtype_ {_INPUT}",
+    ),
     "EmbeddingNormalizer": _schema("skprocrustes", "steps recenter", f"means_ offset_ {_INPUT}"),
     "EmbeddingSpace": _schema("skprocrustes", "vectors words counts ordered subwords"),
     "EmbeddingVectorizer": _schema(
@@ -70,7 +75,15 @@ SCHEMAS = {
     "ProcrustesAligner": _schema(
         "skprocrustes",
         "center scale constraint metric whiten reweight alpha n_jobs",
-        f"maps_ scale_ moments_ {_INPUT}",
+        f"maps_ scale_ moments_ dtype_ {_INPUT}",
+    ),
+    "ResidualMap": _schema(
+        "skprocrustes", "matrix origin offset gain layers unit_input unit_deviation length"
+    ),
+    "ShapeAligner": _schema(
+        "skprocrustes",
+        "scaling tangent constraint missing max_iter tol",
+        "consensus_ centroid_sizes_ distances_ n_iter_ n_features_in_",
     ),
     "ShortlistReranker": _schema(
         "skprocrustes",

@@ -428,6 +428,8 @@ class BootstrapDictionaryInducer(BaseTranslator):
             'seed="auto"': self.seed != "auto",
             "the default schedule and max_iter": parts["schedule"] is None,
             "the default preprocessor, which centres the vectors": self.preprocessor is None,
+            "a multilingual encoder": self.encoder is None and self.source is not None,
+            "the encoder's own vectors as the spaces": self.encoder is not None,
         }
         return [idea for idea, applies in ideas.items() if applies]
 

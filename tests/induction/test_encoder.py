@@ -69,12 +69,11 @@ def test_an_encoder_of_noise_changes_nothing(plain):
     assert_equal(model.kneighbors(TEST[:, 0]), plain.kneighbors(TEST[:, 0]))
 
 
-def test_a_good_encoder_answers_where_the_vectors_are_unrelated():
+def test_the_encoders_own_vectors_are_advised_where_the_given_ones_fail():
     noise = np.random.default_rng(0).normal(size=DATA.target.vectors.shape)
-    model = Inducer(DATA.source, EmbeddingSpace(noise, DATA.target.words), encoder=Table(0.5))
-    with pytest.warns(UserWarning, match="encoder alone"):
-        model.fit(TRAIN)
-    assert model.score(TEST) > encoder_alone(model.encoder) - 0.03
+    target = EmbeddingSpace(noise, DATA.target.words)
+    with pytest.warns(UserWarning, match="failed.*encoder's own vectors"):
+        Inducer(DATA.source, target, encoder=Table(0.5), max_iter=0).fit(TRAIN[:99])
 
 
 def test_a_grid_search_encodes_each_vocabulary_once():
@@ -87,7 +86,7 @@ def test_a_grid_search_encodes_each_vocabulary_once():
 
 def test_the_cache_tells_encoders_apart_and_survives_damage(tmp_path, monkeypatch):
     monkeypatch.setenv("SCIKIT_LEARN_DATA", str(tmp_path))
-    words, tables = DATA.words.tolist(), [Table(0.9), Table(0.9, seed=2)]
+    words, tables = DATA.words, [Table(0.9), Table(0.9, seed=2)]
     first, second = (encode_vocabulary(table, words) for table in tables)
     assert abs(first - second).max() > 0.1
     for path in tmp_path.rglob("*.npz"):

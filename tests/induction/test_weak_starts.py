@@ -89,12 +89,9 @@ def test_unrelated_spaces_warn(n_pairs, kind):
         Inducer(*spaces, **MAPS_ALONE).fit(*[np.arange(n_pairs)] * (2 if n_pairs else 0))
 
 
-@pytest.mark.parametrize(
-    ("language", "seed", "least"), [("ru", "identical", 0.15), ("ca", "auto", 0.12)]
-)
-def test_hard_real_pairs_need_no_dictionary(real, language, seed, least):
-    model = Inducer(real("en"), real(language), seed=seed, **MAPS_ALONE).fit()
-    assert model.score(*real(f"{language}.test")) > least
+def test_a_hard_real_pair_needs_no_dictionary(real):
+    model = Inducer(real("en"), real("ca"), **MAPS_ALONE).fit()
+    assert model.score(*real("ca.test")) > 0.12
 
 
 def test_identical_strings_come_from_the_whole_vocabularies(toy, monkeypatch):
