@@ -128,7 +128,11 @@ def encode_vocabulary(encoder: Encoder, words: list[str], verbose: bool = False)
     key = json.dumps([words, probes.shape[1], probes.argmax(axis=1).tolist()])
     name = f"encoded-{hashlib.sha256(key.encode()).hexdigest()[:32]}.npz"
     # A cache only saves time, so whatever is wrong with it, the words are encoded again.
-    with suppress(Exception), np.load(cache_folder() / name) as stored:
+    with (
+        suppress(Exception),
+        open(cache_folder() / name, "rb") as cached,
+        np.load(cached) as stored,
+    ):
         if matches(vectors := stored["vectors"]):
             return vectors
     vectors = np.empty((len(words), probes.shape[1]), np.float16)

@@ -16,7 +16,6 @@ from .._core.tokens import tokenize
 from .._utils.forks import cached_property
 from ._encoding import Encoding, reduced
 
-# Chosen on training words that were taken out of the vocabulary.
 N_ALIKE = 10  # known words whose vectors are averaged
 TEMPERATURE = 0.07  # a word that is this much less alike gets about a third of the share
 LEAST_ALIKE = 0.3  # cosine of letter n-grams; with less, there is no answer

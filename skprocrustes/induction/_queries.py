@@ -142,12 +142,12 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         with own_threads(self.n_jobs):
             return map_rows(lambda rows: apply(self.maps_[source], rows), queries)
 
-    def fit_transform(self, X: Any = None, y: Any = None, *, rejected: Any = None) -> np.ndarray:
+    def fit_transform(self, X: Any = None, y: Any = None, **params: Any) -> np.ndarray:
         """Fit, and return the mapped source words of the dictionary, or all if there is none.
 
         Parameters
         ----------
-        X, y, rejected
+        X, y, **params
             As for :meth:`fit`.
 
         Returns
@@ -155,7 +155,7 @@ class BaseTranslator(AlignedOutputMixin, NamedPartsEstimator):
         ndarray of shape (n_words, n_features_out)
             The mapped vectors.
         """
-        self.fit(X, y, rejected=rejected)
+        self.fit(X, y, **params)
         if y is None:
             X = self.space("source").words if X is None else read_pairs(X).words
         return self.transform(X)

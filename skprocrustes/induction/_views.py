@@ -8,7 +8,7 @@ from ._model import TranslationModel
 from ._reranking.encoder import EncoderEvidence
 from ._reranking.spelling import SpellingEvidence
 
-# Lengths beside the mapped vector's 1, chosen on held-out training words.
+# Lengths beside the mapped vector's 1.
 LETTERS, TRANSLITERATED = 0.5, 0.3
 ENCODER, FULL_AGREEMENT = 1.3, 0.5  # an encoder that agrees less with the maps counts for less
 

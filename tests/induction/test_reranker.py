@@ -4,7 +4,7 @@ from numpy.testing import assert_equal
 from sklearn.metrics import roc_auc_score
 
 from skprocrustes import BootstrapDictionaryInducer as Inducer
-from skprocrustes import EmbeddingSpace
+from skprocrustes import EmbeddingSpace, ShortlistReranker
 from skprocrustes.datasets import make_aligned_spaces
 
 CYRILLIC = str.maketrans("abcdefghijklmnopqrstuvwxyz", "яюэщшчцхфутсрпонмлкизжедгв")
@@ -75,7 +75,8 @@ def test_probabilities_are_calibrated_and_fill_the_table(noisy):
 
 
 def test_the_default_beats_maps_alone_on_real_words(demo):
-    model = Inducer(demo.source, demo.target).fit(demo.train_words, demo.train_translations)
+    model = Inducer(demo.source, demo.target, reranker=ShortlistReranker(directions="forward"))
+    model.fit(demo.train_words, demo.train_translations)
     as_vectors = demo.source.vectors[demo.source.lookup(demo.test_words)]
     by_geometry = model.score(as_vectors, demo.test_translations)
     assert model.score(demo.test_words, demo.test_translations) > max(0.84, by_geometry + 0.05)

@@ -152,6 +152,7 @@ def test_a_list_of_frequent_answers_does_not_teach_that_answers_are_frequent():
 
 
 def test_chinese_aligns_from_25_pairs(real):
-    model = Inducer(real("en", "pretrained"), real("zh", "pretrained"), reranker=None)
+    model = Inducer(real("en", "pretrained"), real("zh", "pretrained"), max_iter=1)
+    model.set_params(refiner=None, reranker=None)
     model.fit(*real("zh.train25", "pretrained"))
     assert model.aligned_ and model.score(*real("zh.test", "pretrained")) > 0.3

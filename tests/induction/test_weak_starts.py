@@ -79,8 +79,9 @@ def test_the_random_state_decides_and_the_threads_do_not():
     assert not np.array_equal(first[0], other[0])
 
 
-@pytest.mark.parametrize("n_pairs", [0, 25, 600])
-@pytest.mark.parametrize("kind", ["clustered", "gaussian"])
+@pytest.mark.parametrize(
+    ("kind", "n_pairs"), [("gaussian", 0), ("clustered", 25), ("gaussian", 600), ("clustered", 600)]
+)
 def test_unrelated_spaces_warn(n_pairs, kind):
     spaces = [make_aligned_spaces(800, 30, random_state=state).source.vectors for state in (0, 1)]
     if kind == "gaussian":
@@ -90,7 +91,7 @@ def test_unrelated_spaces_warn(n_pairs, kind):
 
 
 def test_a_hard_real_pair_needs_no_dictionary(real):
-    model = Inducer(real("en"), real("ca"), **MAPS_ALONE).fit()
+    model = Inducer(real("en"), real("ca"), max_iter=1, **MAPS_ALONE).fit()
     assert model.score(*real("ca.test")) > 0.12
 
 

@@ -10,7 +10,7 @@ from ..._core.dictionaries import read_pairs
 from ..._utils.validation import check_integer
 from .shortlists import Alignment, Features, Shortlists
 
-PRIOR = 4.0  # about what a fit learns for software manuals' associations, given 5,000 words
+PRIOR = 4.0  # outweighs a gap of 0.3 in the metric's score, so a listed pair wins unless far off
 
 
 class DictionaryEvidence(BaseEstimator):

@@ -15,7 +15,7 @@ from .._state import FitState
 from .geometry import margins
 from .shortlists import Alignment, Features, Shortlists, first_new
 
-# The tuning, as chosen on held-out training words. It gains 3 to 5 points for the encoder alone.
+# The tuning is short, so that the space stays close to the encoder's own.
 N_STEPS, RATE, TEMPERATURE, BATCH, N_NEGATIVES = 40, 0.05, 0.07, 512, 5
 FULL_RATE = 2000  # pairs; fewer would be learned by heart, so the steps shrink with their number
 # Saved rerankers rest on these. A feature that changes needs a new name.
