@@ -114,6 +114,14 @@ def test_a_mostly_wrong_list_draws_a_warning(toy):
     assert model.aligned_ and model.kneighbors(toy.words[:150], 1)[0].max() < 0.5
 
 
+@pytest.mark.parametrize("by_alphabet", [False, True])
+def test_real_columns_that_were_sorted_apart_draw_a_warning(demo, by_alphabet):
+    words = sorted(demo.train_words) if by_alphabet else demo.train_words
+    model = Inducer(demo.source, demo.target, max_rank=4000, max_iter=1)
+    with pytest.warns(UserWarning, match="sorted apart"):
+        model.set_params(refiner=None, reranker=None).fit(words, sorted(demo.train_translations))
+
+
 def test_swapped_columns_draw_a_warning_even_where_most_pairs_match(toy):
     vectors, words = related(toy)
     pairs = [(words[i], toy.words[i]) for i in range(300) if i % 2 or i % 3 == 0]
