@@ -6,8 +6,9 @@ BIN := .venv/bin
 demo: .venv/core
 	$(BIN)/python -m skprocrustes.demo
 
+# The two workers fill two cores, so further threads would only wait for each other.
 test: .venv/test
-	$(BIN)/python -m pytest -q -n 2 --dist loadfile
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -q -n 2 --dist loadfile
 
 lint: .venv/test
 	$(BIN)/ruff check .

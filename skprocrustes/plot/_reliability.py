@@ -101,7 +101,7 @@ class ReliabilityDisplay(Display):
         ax.plot([0, 1], [0, 1], color="0.85", zorder=0)
         color = ax.plot(self.probability, self.precision, label=self.name)[0].get_color()
         areas = 10 + 400 * np.divide(self.n_words, np.sum(self.n_words))
-        ax.scatter(self.probability, self.precision, areas, color)
+        ax.scatter(self.probability, self.precision, areas, color=color)
         ax.set(xlim=(0, 1.02), xlabel="Probability of the best translation")
         ax.set(ylim=(0, 1.04), ylabel="P@1 of those words")
         show_percent(ax.xaxis)

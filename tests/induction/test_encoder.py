@@ -140,6 +140,6 @@ def test_a_real_model_by_name(demo, tmp_path):
     spaces = [EmbeddingSpace(s.vectors[:500], s.words[:500]) for s in (demo.source, demo.target)]
     model = Inducer(*spaces, encoder=os.environ["ENCODER_MODEL"], handle_unknown="guess").fit()
     save_model(model, tmp_path / "model")
-    assert "homes" not in spaces[0]
-    answers = load_model(tmp_path / "model").predict(["house", "night", "homes"])
-    assert answers.tolist() == ["maison", "nuit", "maison"]
+    assert "doors" not in spaces[0]
+    answers = load_model(tmp_path / "model").predict(["night", "doors", "the door"])
+    assert answers.tolist() == ["nuit", "porte", "porte"]
