@@ -15,8 +15,8 @@ _IS_RIGHT = dict.fromkeys(_YES.split(), True) | dict.fromkeys(_NO.split(), False
 def by_verdict(table: Table, notes: list[str]) -> tuple[Table, Table]:
     """Return the right rows and the wrong ones. In a table without verdicts, all are right."""
     names = [name.strip(" ?").lower() for name in table.names]
-    # A pair needs two other columns.
-    named = [at for at, name in enumerate(names) if name in (VERDICT, *_OWN_NAMES) and at > 1]
+    known = (VERDICT, *_OWN_NAMES) if len(names) > 2 else ()  # a pair needs two other columns
+    named = [at for at, name in enumerate(names) if name in known]
     if named:
         table = table._replace(rows=iter(rows := list(table.rows)))
     for at in sorted(named, key=lambda at: names[at] != VERDICT):

@@ -16,6 +16,13 @@ def test_verdicts_separate_the_pairs(tmp_path, name, yes, no):
         assert read(tmp_path, text) == (["dog"], [["chien"]], [("cat", "rat")])
 
 
+def test_the_verdict_may_come_first_and_is_never_a_translation(tmp_path):
+    text = "verdict,target,source\nyes,chien,dog\nno,rat,cat\n"
+    assert read(tmp_path, text) == (["dog"], [["chien"]], [("cat", "rat")])
+    with pytest.raises(ValueError, match="column of translations is missing"):
+        read(tmp_path, "target,confidence,verdict\nchien,0.9,yes\n")
+
+
 def test_all_may_be_rejected(tmp_path):
     assert read(tmp_path, "source,target,verdict\ncat,rat,no\n") == ([], [], [("cat", "rat")])
 

@@ -26,7 +26,7 @@ _ROLE_OF = {
 _GENERIC = {"word", "words", "term", "terms", "token", "lemma", "text", "lang", "language"}
 _REMARK = re.compile(
     r"pos|part.of.speech|word.class|gender|(note|comment|remark|example)s?"
-    r"|confidence|score|probability|weight|count|freq(uency)?",
+    r"|confidence|score|probability|weight|count|freq(uency)?|verdict",
     re.IGNORECASE,
 )
 _TAG = re.compile(r"([a-z]{2})(?:[-_](?:[a-z]{2}|\d{3}|han[st]|latn|cyrl)){1,2}", re.IGNORECASE)
