@@ -9,7 +9,7 @@ from ..io import write_embeddings
 from ..metrics import AlignedSpaces
 from ._console import computing, print_report, progress
 from ._evaluate import score
-from ._files import check_files, read_direction, read_model, read_word_list
+from ._files import check_files, read_direction, read_model, read_word_list, refuse_existing
 from ._options import add_direction, add_model, add_reading_options, add_scoring_options, path
 
 
@@ -32,10 +32,7 @@ def add_arguments(parser: ArgumentParser) -> None:
 def run(arguments: Namespace) -> None:
     outputs = {"source": arguments.source, "target": arguments.target}
     check_files([arguments.model, arguments.test], outputs.values())
-    for file in outputs.values():
-        # It is an easy slip to name the vectors that the model was fitted on.
-        if file.is_file() and not arguments.force:
-            raise ValueError(f"{file} exists. Choose another name, or pass --force to replace it.")
+    refuse_existing(outputs.values(), arguments.force)
     test = arguments.test and read_word_list(arguments, arguments.test)
     model = read_model(arguments)
     direction = read_direction(arguments, model)

@@ -40,21 +40,29 @@ def check_files(inputs: Iterable[Path | None], outputs: Iterable[Path | None]) -
                 drafts.popitem()[0].unlink()  # a dry run
 
 
+def refuse_existing(files: Iterable[Path], force: bool) -> None:
+    """It is an easy slip to name the original vectors as an output."""
+    for file in files:
+        if file.is_file() and not force:
+            raise ValueError(f"{file} exists. Choose another name, or pass --force to replace it.")
+
+
+def about_vectors(message: Any) -> str:
+    """Advise the vectors' own flag, since --header is the dictionaries'."""
+    return str(message).replace("header=", "vector_header=")
+
+
 def read_space(arguments: Namespace, path: Path) -> EmbeddingSpace:
     progress(arguments, f"Reading {path}")
     names = "max_words", "word_column", "vector_columns", "in_place", "encoding", "errors"
     options = {name: getattr(arguments, name) for name in names}
-
-    def own_flag(message: Any) -> str:  # --header is the dictionaries'
-        return str(message).replace("header=", "vector_header=")
-
     try:
         with warnings.catch_warnings(record=True) as given:
             space = read_embeddings(path, header=arguments.vector_header, **options)
     except ValueError as error:
-        raise ValueError(own_flag(error)) from None
+        raise ValueError(about_vectors(error)) from None
     for warning in given:
-        show_warning(own_flag(warning.message))
+        show_warning(about_vectors(warning.message))
     return space
 
 

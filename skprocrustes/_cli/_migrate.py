@@ -14,7 +14,7 @@ from .._utils.validation import brief
 from ..io import VectorFile, store_outputs
 from ._align import NOT_ALIGNED
 from ._console import computing, print_report, progress, show_warning
-from ._files import check_files
+from ._files import about_vectors, check_files, refuse_existing
 from ._options import add_reading_options, count, path
 
 MOST_ROWS = 20_000  # that a fit is given; more would add little, and cost memory
@@ -77,9 +77,7 @@ def _check_outputs(arguments: Namespace) -> None:
         raise ValueError("--move queries leaves the store as it is. Save the adapter with --model.")
     stores = store_outputs(arguments.output) if arguments.output else []
     check_files([arguments.store, arguments.sample], [*stores, arguments.model])
-    for file in stores:
-        if file.is_file() and not arguments.force:
-            raise ValueError(f"{file} exists. Choose another name, or pass --force to replace it.")
+    refuse_existing(stores, arguments.force)
 
 
 def _open(arguments: Namespace, file: Path) -> VectorFile:
@@ -90,7 +88,7 @@ def _open(arguments: Namespace, file: Path) -> VectorFile:
             file, *columns, arguments.vector_header, (arguments.encoding, arguments.errors)
         )
     except ValueError as error:
-        raise ValueError(str(error).replace("header=", "vector_header=")) from None
+        raise ValueError(about_vectors(error)) from None
 
 
 def _spread(n_rows: int) -> np.ndarray:
