@@ -14,11 +14,13 @@ import pytest
 from sklearn.utils import Bunch
 
 from skprocrustes import BootstrapDictionaryInducer, EmbeddingSpace, ProcrustesAligner, demo
-from skprocrustes._cli import main
+from skprocrustes._cli import _arguments, main
 from skprocrustes._persistence import load_model, save_model
 from skprocrustes._utils.atomic import atomic_write
 from skprocrustes.datasets import make_aligned_spaces
+from skprocrustes.induction import SEEDS
 from skprocrustes.io import read_dictionary, read_embeddings, write_dictionary, write_embeddings
+from skprocrustes.retrieval import METRICS
 
 DATA = make_aligned_spaces(400, 16, n_spaces=3, noise=0.3, random_state=0)
 WORDS, TRANSLATIONS = DATA.words[300:], DATA.translations[300:]
@@ -351,3 +353,14 @@ def test_a_reviewed_sheet_goes_back_into_align(run):
     found = load_model("new").kneighbors([rows[0][0].value, rows[5][0].value])[1]
     assert rows[0][1].value not in found[0] and found[1, 0] == rows[5][1].value
     assert "needs a sheet" in run("induce model --review", status=1).err
+
+
+@pytest.mark.parametrize("command", [[], ["align"]])
+def test_help_loads_no_numerical_library(command):
+    line = [sys.executable, "-X", "importtime", "-m", "skprocrustes", *command, "--help"]
+    done = subprocess.run(line, capture_output=True, text=True, check=True)
+    assert "align" in done.stdout and "argparse" in done.stderr and "numpy" not in done.stderr
+
+
+def test_the_choices_are_those_of_the_library():
+    assert (SEEDS, tuple(METRICS)) == (_arguments.SEEDS, _arguments.METRICS)

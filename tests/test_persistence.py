@@ -423,7 +423,7 @@ def test_older_files_are_migrated_and_newer_ones_refused(path):
 def test_loading_an_aligner_imports_nothing_heavy():
     code = (
         "import sys, skprocrustes._cli, skprocrustes.plot\n"
-        "skprocrustes._persistence.load_model(sys.argv[1])\n"
+        "skprocrustes.load_model(sys.argv[1])\n"
         "print({'numba', 'matplotlib'} & set(sys.modules))"
     )
     command = [sys.executable, "-c", code, DATA / "format1" / "procrustes.model"]

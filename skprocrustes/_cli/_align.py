@@ -1,27 +1,15 @@
-"""Align two vector files, and save the model."""
+"""Run ``skprocrustes align``."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from itertools import zip_longest
 from typing import Any
 
 from .._persistence import save_model
-from ..induction import SEEDS, BootstrapDictionaryInducer, Support
-from ..retrieval import METRICS
+from ..induction import BootstrapDictionaryInducer, Support
 from ._console import computing, print_report, progress
 from ._evaluate import score
 from ._files import WordList, check_files, in_labels, read_reviewed, read_space, read_word_list
-from ._options import (
-    add_device,
-    add_encoder,
-    add_guess,
-    add_reading_options,
-    add_scoring_options,
-    count,
-    encoding,
-    names,
-    path,
-)
 
 NOT_ALIGNED = 3  # the exit status; 1 and 2 are for errors, where no model is written
 _PARAMETERS = (
@@ -34,58 +22,6 @@ _PARAMETERS = (
     "device",
     "encoder",
 )
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("source", type=path, metavar="SOURCE", help="the vectors to translate from")
-    add("target", type=path, metavar="TARGET", help="the vectors to translate into")
-    add("-o", "--output", type=path, required=True, metavar="MODEL", help="the file to write")
-    add(
-        "-d",
-        "--dictionary",
-        type=path,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="known pairs, or a reviewed sheet; may be repeated (default: find some pairs)",
-    )
-    add_encoder(parser, "a multilingual encoder, for many more right answers")
-    add("--names", type=names, metavar="A,B", help="of the languages, for later --from and --to")
-    add_guess(parser)
-    add("--test", type=path, metavar="FILE", help="pairs to score the finished model on")
-    add("--max-words", type=count, metavar="N", help="read only so many words of each language")
-    add("--dictionary-encoding", type=encoding, metavar="ENCODING", help="if not --encoding")
-    add_device(parser)
-    add_scoring_options(parser)
-    add_reading_options(parser)
-
-    add = parser.add_argument_group("fitting").add_argument
-    add("--method", choices=["pa", "gpa", "mgpa", "mgpa+"], help="a recipe of the 2018 paper")
-    add(
-        "--support",
-        type=path,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="the vectors of a language related to the target; may be repeated",
-    )
-    add(
-        "--support-dictionary",
-        type=path,
-        action="append",
-        default=[],
-        metavar="FILE",
-        help="pairs from the source into a support language, in the order of --support",
-    )
-    add("--seed", choices=SEEDS, help="how to find pairs without a dictionary")
-    add("--metric", choices=list(METRICS), help="how to rank translations (default: csls)")
-    add("--anchor", choices=["source", "target"], help="a space whose vectors stay as they are")
-    add("--max-rank", type=count, metavar="N", help="induce pairs among so many frequent words")
-    add("--max-iter", type=int, metavar="N", help="the most epochs; 0 fits the dictionary once")
-    add("--no-reranker", action="store_true", help="rank by the maps alone")
-    add("--random-state", type=int, metavar="N", help="seeds the random steps (default: 0)")
-    add("--n-jobs", type=int, metavar="N", help="threads (default: all cores)")
 
 
 def run(arguments: Namespace) -> int:

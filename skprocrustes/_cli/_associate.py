@@ -1,6 +1,6 @@
-"""Learn a dictionary from sentences and their translations."""
+"""Run ``skprocrustes associate``."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 
 from .._core.tokens import lacks_spaces
 from .._persistence import save_model
@@ -9,21 +9,9 @@ from .._utils.streams import format_suffix
 from ..io import DETAILED_FORMATS, check_dictionary_format, write_dictionary
 from ._console import computing, progress
 from ._files import print_pairs
-from ._options import add_dictionary_output, count, dictionary_path, path
-from ._parallel_text import add_text_arguments, read_sentences
+from ._parallel_text import read_sentences
 
 _FIELDS = "source", "target", "score"
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add_text_arguments(parser)
-    add_dictionary_output(parser, languages=False)
-    add("--titles", type=dictionary_path, metavar="FILE", help="also write names of several words")
-    add("--model", type=path, metavar="MODEL", help="also save the model, for `translate`")
-    add("--method", choices=["em", "moore"], default="em", help="(default: em)")
-    add("--min-score", type=float, metavar="X", help="the least score; try 5 for a list to read")
-    add("--max-length", type=count, default=100, metavar="N", help="skip longer sentences")
 
 
 def run(arguments: Namespace) -> None:

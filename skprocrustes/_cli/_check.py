@@ -1,48 +1,21 @@
-"""List the segments that depart from a glossary, or from a term's usual translation."""
+"""Run ``skprocrustes check``."""
 
 import re
 import warnings
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from pathlib import Path
+from argparse import Namespace
 from typing import Any
 
 from .._utils.languages import parse_tag
 from .._utils.streams import format_suffix, open_output
-from .._utils.tables.writer import TABLE_SUFFIXES, table_bytes
+from .._utils.tables.writer import table_bytes
 from ..io import read_dictionary
 from ._console import computing, print_json, print_report, print_row, progress, with_flags
-from ._options import columns, encoding, header, path
-from ._parallel_text import add_text_arguments, read_sentences, required_languages
+from ._parallel_text import read_sentences, required_languages
 
 DEPARTURES_FOUND = 4  # the exit status
 _MAX_LENGTH = 20_000  # words: every segment that a file can hold is checked
 _FIELDS = "file", "id", "source", "expected", "found", "source_segment", "target_segment"
 _GLOSSARY_OPTIONS = "columns", "header", "sheet", "encoding"
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add_text_arguments(parser)
-    add("-g", "--glossary", type=path, metavar="FILE", help="the approved terms: .tbx, or a table")
-    add("-o", "--output", type=_report_path, metavar="FILE", help=".tsv, .csv or .xlsx")
-    add(
-        "--min-share",
-        type=float,
-        default=2 / 3,
-        metavar="X",
-        help="with no glossary, how usual a translation must be (default: 0.67)",
-    )
-    add = parser.add_argument_group("reading the glossary").add_argument
-    add("--glossary-columns", type=columns, metavar="A,B", help="as --columns")
-    add("--glossary-header", type=header, default="auto", metavar="HEADER", help="as --header")
-    add("--glossary-sheet", metavar="NAME", help="as --sheet")
-    add("--glossary-encoding", type=encoding, default="utf-8", metavar="NAME", help="as --encoding")
-
-
-def _report_path(text: str) -> Path:
-    if format_suffix(text) not in TABLE_SUFFIXES:
-        raise ArgumentTypeError(f"must end in .tsv, .csv or .xlsx, got {text!r}")
-    return path(text)
 
 
 def run(arguments: Namespace) -> int:

@@ -1,7 +1,7 @@
-"""Make word vectors from running text."""
+"""Run ``skprocrustes embed``."""
 
 import sys
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Iterator
 
 from .._core.spaces import EmbeddingSpace
@@ -9,24 +9,8 @@ from .._utils.streams import open_lines
 from ..io import write_embeddings
 from ._console import print_report, progress
 from ._files import check_files
-from ._options import add_encoder, add_reading_options, count, path
 
 _PARAMETERS = "language", "min_count", "max_words", "n_dimensions", "n_epochs", "n_jobs"
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("files", type=path, nargs="+", metavar="FILE", help="plain text, which may be compressed")
-    add("-o", "--output", type=path, required=True, metavar="FILE", help=".npz keeps the most")
-    add_encoder(parser, "encode the words with this model, in place of training fastText")
-    add("--language", metavar="CODE", help="for a language without spaces, such as ja")
-    add("--keep-case", action="store_true", help="do not put the words in lower case")
-    add("--min-count", type=count, metavar="N", help="leave out rarer words (default: 5)")
-    add("--max-words", type=count, metavar="N", help="the most words to keep (default: 200000)")
-    add("--n-dimensions", type=count, metavar="N", help="for fastText (default: 200)")
-    add("--n-epochs", type=count, metavar="N", help="fastText's passes over the text (default: 10)")
-    add("--n-jobs", type=int, metavar="N", help="its threads; only 1, the default, is repeatable")
-    add_reading_options(parser, tables=False, words=False, vectors=False)
 
 
 def run(arguments: Namespace) -> None:

@@ -1,28 +1,11 @@
-"""Score a model on a test dictionary."""
+"""Run ``skprocrustes evaluate``."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from typing import Any
 
 from ..metrics import evaluate
 from ._console import computing, print_report, progress
 from ._files import WordList, in_labels, read_direction, read_model, read_word_list
-from ._options import (
-    add_direction,
-    add_guess,
-    add_model,
-    add_reading_options,
-    add_scoring_options,
-    path,
-)
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add_model(parser)
-    parser.add_argument("test", type=path, metavar="FILE", help="words with their translations")
-    add_direction(parser)
-    add_guess(parser)
-    add_scoring_options(parser)
-    add_reading_options(parser, vectors=False)
 
 
 def run(arguments: Namespace) -> None:

@@ -1,6 +1,6 @@
-"""Write a model's aligned vectors, for gensim, MUSE, VecMap and others."""
+"""Run ``skprocrustes export``."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from typing import Any
 
 from .._core.spaces import EmbeddingSpace
@@ -10,23 +10,6 @@ from ..metrics import AlignedSpaces
 from ._console import computing, print_report, progress
 from ._evaluate import score
 from ._files import check_files, read_direction, read_model, read_word_list, refuse_existing
-from ._options import add_direction, add_model, add_reading_options, add_scoring_options, path
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add_model(parser)
-    add("source", type=path, metavar="SOURCE_OUTPUT", help="in the format that the name implies")
-    add("target", type=path, metavar="TARGET_OUTPUT", help="likewise")
-    add_direction(parser)
-    add(
-        "--joint", action="store_true", help="put letters and any encoder beside the mapped vectors"
-    )
-    add("--phrase-separator", metavar="TEXT", help="what to write for a space in a word, such as _")
-    add("--force", action="store_true", help="replace files that exist")
-    add("--test", type=path, metavar="FILE", help="pairs to score the exported vectors on")
-    add_scoring_options(parser)
-    add_reading_options(parser, vectors=False)
 
 
 def run(arguments: Namespace) -> None:

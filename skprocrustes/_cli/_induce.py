@@ -1,7 +1,7 @@
-"""Write a dictionary for a model's whole vocabulary, or a sheet of words to review."""
+"""Run ``skprocrustes induce``."""
 
 import warnings
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from typing import Any
 
 import numpy as np
@@ -9,20 +9,8 @@ import numpy as np
 from ..io import VERDICT, dictionary_format, write_dictionary
 from ._console import computing, progress
 from ._files import check_files, deliver_pairs, print_pairs, read_direction, read_model
-from ._options import add_dictionary_output, add_direction, add_model, count
 
 N_OFFERED = 3  # translations of a suggested word, for the reviewer to choose among
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add_model(parser)
-    add_direction(parser)
-    add_dictionary_output(parser)
-    add("--min-confidence", type=float, metavar="P", help="the least probability (default: 0.5)")
-    add("--max-words", type=count, metavar="N", help="translate only so many most frequent words")
-    add("--review", action="store_true", help="add a column for yes or no, which `align -d` reads")
-    add("--suggest", type=count, metavar="N", help="review the N words that would help most")
 
 
 def run(arguments: Namespace) -> None:

@@ -1,6 +1,6 @@
-"""Move a store of vectors into another embedding model's space."""
+"""Run ``skprocrustes migrate``."""
 
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
@@ -15,26 +15,8 @@ from ..io import VectorFile, store_outputs
 from ._align import NOT_ALIGNED
 from ._console import computing, print_report, progress, show_warning
 from ._files import about_vectors, check_files, refuse_existing
-from ._options import add_reading_options, count, path
 
 MOST_ROWS = 20_000  # that a fit is given; more would add little, and cost memory
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add("store", type=path, metavar="STORE", help="all vectors of the old model, with their ids")
-    add("sample", type=path, metavar="SAMPLE", help="some of the same ids, from the new model")
-    add("-o", "--output", type=path, metavar="FILE", help=".parquet, .safetensors or .npy")
-    add("--model", type=path, metavar="FILE", help="where to save the adapter")
-    add(
-        "--move", choices=["store", "queries"], default="store", help="what to map (default: store)"
-    )
-    add("--no-pairs", action="store_true", help="SAMPLE is of other texts on the same topics")
-    add("--linear", action="store_true", help="keep to a matrix and an offset")
-    add("-k", type=count, default=10, help="estimate the recall of so many results (default: 10)")
-    add("--random-state", type=int, default=0, metavar="N", help="seeds the fit (default: 0)")
-    add("--force", action="store_true", help="replace a store that exists")
-    add_reading_options(parser, tables=False, words=False, in_place=False)
 
 
 def run(arguments: Namespace) -> int:

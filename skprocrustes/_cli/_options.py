@@ -4,8 +4,6 @@ import codecs
 from argparse import ArgumentParser, ArgumentTypeError
 from pathlib import Path
 
-from ..io import dictionary_format
-
 _HEADERS: dict[str, bool | str] = {"auto": "auto", "yes": True, "no": False}
 _HEADERS |= {"true": True, "false": False}
 
@@ -15,10 +13,21 @@ def path(text: str) -> Path:
 
 
 def dictionary_path(text: str) -> Path:
+    from ..io import dictionary_format
+
     try:
         dictionary_format(text)
     except ValueError as error:
         raise ArgumentTypeError(str(error).rstrip(".")) from None
+    return path(text)
+
+
+def report_path(text: str) -> Path:
+    from .._utils.streams import format_suffix
+    from .._utils.tables.writer import TABLE_SUFFIXES
+
+    if format_suffix(text) not in TABLE_SUFFIXES:
+        raise ArgumentTypeError(f"must end in .tsv, .csv or .xlsx, got {text!r}")
     return path(text)
 
 
@@ -97,6 +106,17 @@ def add_reading_options(
         add("--vector-header", type=header, default="auto", help="as --header, for vectors")
     if vectors and in_place:
         add("--in-place", action="store_true", help="map .npy files without copying them")
+
+
+def add_text_arguments(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "files",
+        type=path,
+        nargs="+",
+        metavar="FILE",
+        help=".tmx, .xlf, .po, .mo, .xlsx, .csv, .tsv, a folder, or two line-aligned files",
+    )
+    add_reading_options(parser, words=False, vectors=False)
 
 
 def add_model(parser: ArgumentParser) -> None:

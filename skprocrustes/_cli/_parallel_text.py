@@ -1,24 +1,12 @@
 """What the commands that read parallel text share."""
 
 import warnings
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from pathlib import Path
 from typing import Any
 
 from ._console import progress
 from ._files import check_files
-from ._options import add_reading_options, path
-
-
-def add_text_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument(
-        "files",
-        type=path,
-        nargs="+",
-        metavar="FILE",
-        help=".tmx, .xlf, .po, .mo, .xlsx, .csv, .tsv, a folder, or two line-aligned files",
-    )
-    add_reading_options(parser, words=False, vectors=False)
 
 
 def read_sentences(

@@ -1,37 +1,13 @@
 """The table of commands."""
 
 from argparse import ArgumentParser, Namespace
-from collections.abc import Callable
 from functools import partial
+from importlib import import_module
 from typing import Any, NoReturn
 
-from .. import __version__, demo
-from . import (
-    _align,
-    _associate,
-    _check,
-    _embed,
-    _evaluate,
-    _export,
-    _induce,
-    _migrate,
-    _terms,
-    _translate,
-)
+from .. import __version__
+from ._arguments import COMMANDS
 from ._console import use_utf8
-
-COMMANDS = {
-    "embed": _embed,
-    "align": _align,
-    "translate": _translate,
-    "evaluate": _evaluate,
-    "induce": _induce,
-    "export": _export,
-    "associate": _associate,
-    "terms": _terms,
-    "check": _check,
-    "migrate": _migrate,
-}
 
 
 class _Parser(ArgumentParser):
@@ -54,9 +30,11 @@ class _CommandParser(_Parser):
             self._is_mixing = False
 
 
-def _run(command: Callable[[Namespace], int | None], arguments: Namespace) -> int | None:
+def _run(name: str, arguments: Namespace) -> int | None:
     use_utf8()
-    return command(arguments)
+    if name == "demo":
+        return import_module("..demo", __package__).main()
+    return import_module(f"._{name}", __package__).run(arguments)
 
 
 def make_parser() -> ArgumentParser:
@@ -65,14 +43,13 @@ def make_parser() -> ArgumentParser:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(required=True, metavar="COMMAND", parser_class=_CommandParser)
-    for name, module in COMMANDS.items():
-        command = commands.add_parser(
-            name, help=module.__doc__, description=module.__doc__, allow_abbrev=False
-        )
-        module.add_arguments(command)
+    for add_arguments in COMMANDS:
+        name, summary = add_arguments.__name__, add_arguments.__doc__
+        command = commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+        add_arguments(command)
         command.add_argument("--json", action="store_true", help="print results as JSON")
         command.add_argument("-q", "--quiet", action="store_true", help="show no progress")
-        command.set_defaults(run=partial(_run, module.run))
+        command.set_defaults(run=partial(_run, name))
     command = commands.add_parser("demo", help="Align the bundled English and French vectors.")
-    command.set_defaults(run=partial(_run, lambda _: demo.main()))
+    command.set_defaults(run=partial(_run, "demo"))
     return parser

@@ -1,8 +1,8 @@
-"""Translate words, given as arguments or one to a line on standard input."""
+"""Run ``skprocrustes translate``."""
 
 import sys
 import warnings
-from argparse import ArgumentParser, Namespace
+from argparse import Namespace
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -11,19 +11,8 @@ from .._utils.streams import numbered_lines
 from .._utils.validation import brief
 from ._console import computing, print_json, print_row
 from ._files import as_labels, read_direction, read_model
-from ._options import add_direction, add_guess, add_model, add_reading_options, count
 
 WORDS_AT_ONCE = 4096  # enough for a search to reach its full speed
-
-
-def add_arguments(parser: ArgumentParser) -> None:
-    add = parser.add_argument
-    add_model(parser)
-    add("words", nargs="*", default=[], metavar="WORD")
-    add("-k", type=count, default=1, metavar="N", help="translations of each word (default: 1)")
-    add_direction(parser)
-    add_guess(parser)
-    add_reading_options(parser, tables=False, words=False, vectors=False)
 
 
 def run(arguments: Namespace) -> None:
