@@ -3,10 +3,10 @@
 from typing import Any, TypedDict
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 from sklearn.preprocessing import normalize
 
-from .linalg import unit_rows, whitened_procrustes, whitening
+from .linalg import unit_rows
 from .spelling import Spelling
 
 N_GRAMS, WIDTH = 512, 128  # as many as a few thousand pairs can pin down
@@ -34,11 +34,18 @@ def fit_letter_maps(spellings: list[Spelling], pairs: np.ndarray) -> list[Letter
         buckets.append(np.argsort(-counts, kind="stable")[:N_GRAMS])
         rarities.append(1 + np.log1p(len(spelling.words) / (1 + counts[buckets[-1]])))
         rows.append(normalize(spelling.grams[words][:, buckets[-1]] * rarities[-1].astype("f4")))
-    whiteners = [whitening((z.T @ z).toarray(), SHRINKAGE)[0] for z in rows]
-    *axes, correlations = whitened_procrustes((rows[0].T @ rows[1]).toarray(), whiteners)
-    matrices = [rarities[s][:, None] * (whiteners[s] @ axes[s]) * correlations for s in (0, 1)]
+    roots = []
+    for scatter in ((z.T @ z).toarray() for z in rows):
+        scatter[np.diag_indices(N_GRAMS)] += SHRINKAGE * (scatter.diagonal().mean() or 1)
+        roots.append(linalg.lapack.strtri(linalg.cholesky(scatter))[0])
+    # Only the leading singular axes are wanted, so squaring loses nothing and spares an SVD.
+    cross = roots[0].T @ (rows[0].T @ rows[1]).toarray() @ roots[1]
+    values, axes = linalg.eigh(cross.T @ cross, driver="evd")
+    axes, correlations = axes[:, : -WIDTH - 1 : -1], np.sqrt(values[: -WIDTH - 1 : -1].clip(0))
+    turns = cross @ axes, axes * correlations
+    matrices = (rarities[s][:, None] * (roots[s] @ turns[s]) for s in (0, 1))
     return [
-        LetterMap(buckets=buckets[s], matrix=matrices[s][:, :WIDTH].astype("f4")) for s in (0, 1)
+        LetterMap(buckets=b, matrix=m.astype("f4")) for b, m in zip(buckets, matrices, strict=True)
     ]
 
 

@@ -1,7 +1,7 @@
 """Small pieces of linear algebra. Those on matrices also take stacks of matrices."""
 
 import numpy as np
-from scipy import sparse
+from scipy import linalg, sparse
 
 MEAN_SAMPLE, SIZE_SAMPLE = 4096, 16  # rows
 MODERATE = 1e9  # float32 holds sums of products of such numbers with room to spare
@@ -91,6 +91,14 @@ def principal_axes(symmetric: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     values, axes = np.linalg.eigh(symmetric)
     axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(axes))])
     return values[::-1], axes[:, ::-1]
+
+
+def leading_axes(vectors: np.ndarray) -> np.ndarray:
+    """Return the principal axes of many rows as columns, strongest first, to single precision."""
+    rows = np.asarray(vectors / unit_of(vectors), np.float32)
+    is_wide = rows.shape[1] > len(rows)
+    axes = linalg.eigh(rows @ rows.T if is_wide else rows.T @ rows, driver="evd")[1][:, ::-1].copy()
+    return unit_rows(axes.T @ rows).T if is_wide else axes
 
 
 def weighted_sums(weights: np.ndarray, rows: np.ndarray, vectors: np.ndarray) -> np.ndarray:

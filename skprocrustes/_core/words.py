@@ -30,6 +30,8 @@ def normalize(word: str) -> str:
 
 def fold(word: str) -> str:
     """Normalise a word and put it in lower case. "Maße" and "Masse" stay apart."""
+    if word.isalnum() and word.isascii():  # most words, and several times as fast
+        return word.lower()
     return lower(normalize(word)).replace("i\u0307", "i")  # what Python makes of the Turkish İ
 
 

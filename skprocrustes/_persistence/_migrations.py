@@ -72,7 +72,11 @@ def _inducer(state: dict) -> None:
     forward |= {"pairs": lore.get("pairs", no_pairs), "trusted": lore.get("lexicon", no_pairs)}
     model = {key: retriever[key] for key in ("spaces", "maps", "metric", "search")}
     model |= {"names": state["_names"], "borrowing": list(retriever["blends"]), "encodings": []}
-    model |= {"directions": [forward | {"ceiling": 1.0}], "origin": None, "aligned": None}
+    model |= {
+        "directions": [forward | {"ceiling": 1.0, "nearest": None}],
+        "origin": None,
+        "aligned": None,
+    }
     model |= {"is_paired": state["_is_paired"], "is_cased": True}
     state["suspect_pairs_"], state["given_first"] = None, False
     del state["maps_"], state["support_weights_"]

@@ -134,7 +134,8 @@ def _held_out_precision(state: FitState, tested: np.ndarray, k: int) -> float:
     for fold in np.array_split(words, min(N_FOLDS, len(words))):
         if len(ranks) < ENOUGH_TESTED:
             mapped = alone.mapped(alone.fit_maps(fold))
-            ranks = np.r_[ranks, held_out_ranks(state, mapped, only(tested, fold[:ENOUGH_TESTED]))]
+            some = only(tested, fold[:ENOUGH_TESTED])
+            ranks = np.r_[ranks, held_out_ranks(state, mapped, some, k)]
     chance = min(1.0, k / len(state.vocabularies[1]))
     is_luck = binom.sf((ranks <= k).sum() - 1, len(ranks), chance) > SIGNIFICANCE
     return 0.0 if is_luck else precision_at(ranks, k) - chance

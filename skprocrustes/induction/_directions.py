@@ -12,7 +12,7 @@ from .._core.pairs import NO_PAIRS, NO_WORDS, without
 from ._reranking.reranker import ShortlistReranker, fit_reranker
 from ._self_learning import with_induced
 from ._state import FitState, mutual_neighbours
-from ._steps import refine
+from ._steps import carry_all, refine
 from ._suspects import judge_given
 
 PAIR_LISTS = "given", "rejected", "cognates", "induced", "pairs"
@@ -34,6 +34,7 @@ class TurnedState(FitState):
 def turned(state: FitState) -> FitState:
     changes = {name: getattr(state, name)[:, ::-1] for name in PAIR_LISTS}
     changes["vocabularies"] = state.vocabularies[1::-1]
+    changes["carried"] = state.carried and state.carried.turned()
     return TurnedState(**vars(state) | changes, forward=state)
 
 
@@ -64,8 +65,9 @@ def _support_links(state: FitState, refiner: Any) -> Iterator[tuple[tuple[int, i
                 state.vocabularies[s].project(state.maps[s], state.max_rank)
                 for s in (first, second)
             ]
-            link = with_induced(link, mutual_neighbours(state, *sides)[0])
+            link = with_induced(link, mutual_neighbours(state, sides[0], sides[1])[0])
             link = link.replace(maps=link.fit_maps(), failure=failures[first] or failures[second])
+        link = carry_all(link)
         if refiner is not None and len(link.given):
             link = refine(link, clone(refiner, safe=False))
         yield (first, second), judge_given(link)

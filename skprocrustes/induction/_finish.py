@@ -34,7 +34,7 @@ def make_model(state: FitState, given_first: bool, **settings: Any) -> Translati
         source for fit in fits.values() if fit.reranker for source in fit.reranker.evidence_
     ]
     is_encoded = any(isinstance(source, EncoderEvidence) for source in evidence)
-    return TranslationModel(
+    model = TranslationModel(
         spaces,
         maps,
         origin=state.origin,
@@ -45,6 +45,8 @@ def make_model(state: FitState, given_first: bool, **settings: Any) -> Translati
         aligned=not state.failure,
         **settings,
     )
+    model._find_nearest()
+    return model
 
 
 def _direction(source: int, target: int, state: FitState, given_first: bool) -> Direction:
@@ -62,6 +64,7 @@ def _direction(source: int, target: int, state: FitState, given_first: bool) -> 
         trusted=as_rows(state, state.trusted),
         ceiling=ceiling,
         given_probability=min(sure, ceiling) if given_first else None,
+        nearest=None,
     )
 
 

@@ -31,6 +31,7 @@ from ._encoding import seed_from_encoder
 from ._finish import as_words, make_model, suspect_pairs
 from ._given import first_state
 from ._joint import learn_jointly
+from ._narrowing import narrow
 from ._queries import BaseTranslator
 from ._refiner import ContrastiveRefiner, Refiner
 from ._reranking.reranker import ShortlistReranker, feed_back
@@ -39,7 +40,7 @@ from ._seeds import SEEDS, SeedFinder, SeedName, SpellingSeedFinder, find_seed
 from ._self_learning import self_learn
 from ._starts import choose_start
 from ._state import Step
-from ._steps import fit_once, fix_anchor, induce, refine
+from ._steps import carry_all, fit_once, fix_anchor, induce, refine
 from ._support import Support, add_supports, check_supports, name_languages
 from ._suspects import judge_given
 
@@ -76,6 +77,11 @@ class BootstrapDictionaryInducer(BaseTranslator):
     preprocessor : transformer, "auto" or None, default="auto"
         Fitted on each whole space. ``"auto"`` is :class:`EmbeddingNormalizer` with
         ``recenter=True``.
+    n_components : int, "auto" or None, default="auto"
+        Fit in so many principal axes of each space, which is then the width of ``transform``.
+        ``"auto"`` narrows spaces of over 384 dimensions to 256, 512 and so on, where 400 or more
+        given words show that further axes add nothing. It leaves them whole for an ``anchor``,
+        another ``aligner`` or ``max_iter=0``.
     aligner : aligner or "auto", default="auto"
         ``"auto"`` is :class:`AdaptiveAligner`.
     schedule : StochasticSchedule, "auto" or None, default="auto"
@@ -173,6 +179,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         handle_unknown: Literal["guess"] | None = None,
         seed: SeedName | SeedFinder | None = "auto",
         preprocessor: Auto | BaseEstimator | None = "auto",
+        n_components: int | Auto | None = "auto",
         aligner: Literal["auto", "procrustes"] | BaseEstimator = "auto",
         schedule: Auto | StochasticSchedule | None = "auto",
         refiner: Auto | Refiner | None = "auto",
@@ -198,6 +205,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         self.handle_unknown = handle_unknown
         self.seed = seed
         self.preprocessor = preprocessor
+        self.n_components = n_components
         self.aligner = aligner
         self.schedule = schedule
         self.refiner = refiner
@@ -347,6 +355,10 @@ class BootstrapDictionaryInducer(BaseTranslator):
                 partial(learn_jointly, starts=start(self.seed), learn=learn, **epochs),
                 diagnose,
             ]
+        is_default = self.max_iter and isinstance(parts["aligner"], AdaptiveAligner)
+        is_free = is_default and self.anchor is None and self.source is not None
+        if self.n_components is not None and (is_free or self.n_components != "auto"):
+            steps.insert(0, partial(narrow, n_components=self.n_components))
         if self.anchor is not None:
             steps.append(partial(fix_anchor, anchor=int(self.anchor == "target")))
         if supports and not joint_epochs:
@@ -354,6 +366,8 @@ class BootstrapDictionaryInducer(BaseTranslator):
             steps.append(partial(add_supports, supports=supports, steps=links))
         steps.append(judge_given)
         steps.append(partial(warn_if_failed, advice=self._advice(parts)))
+        if parts["reranker"] is not None or parts["refiner"] is not None:
+            steps.append(carry_all)
         if parts["reranker"] is not None and self.encoder is not None:
             steps.append(partial(feed_back, reranker=parts["reranker"]))
         if parts["refiner"] is not None:
@@ -376,6 +390,10 @@ class BootstrapDictionaryInducer(BaseTranslator):
         check_option(self.given_first, "given_first", [True, False])
         check_option(self.handle_unknown, "handle_unknown", ["guess", None])
         check_encoder(self.encoder)
+        if not isinstance(self.n_components, str | None):
+            check_integer(self.n_components, "n_components", 1)
+        else:
+            check_option(self.n_components, "n_components", ["auto", None])
         check_number(self.tol, "tol", 0)
         for name, minimum in ("max_rank", 1), ("max_iter", 0), ("n_iter_no_change", 1):
             check_integer(getattr(self, name), name, minimum)

@@ -12,7 +12,7 @@ from .._core.pairs import NO_PAIRS, only
 from .._core.samples import spread_known
 from .._core.spaces import EmbeddingSpace
 from .._utils.memo import Memo
-from ..retrieval import Ranker
+from ..retrieval import WORTH_BOUNDING, Ranker, nearest_depth
 from ..search import full_search
 from ._borrowing import Borrowing, borrow
 from ._encoding import Encoding
@@ -33,6 +33,7 @@ class Direction(TypedDict):
     trusted: np.ndarray
     ceiling: float
     given_probability: float | None
+    nearest: tuple[np.ndarray, np.ndarray] | None
 
 
 @dataclass(eq=False, repr=False)
@@ -61,7 +62,8 @@ class TranslationModel:
         ``rejected``, ``pairs`` and ``trusted`` list the user's right and wrong pairs, those that
         the maps were fitted on, and those that are nearly sure. Probabilities are multiplied by
         ``ceiling``, which is 1 unless the alignment failed. A given translation comes first, with
-        ``given_probability``, unless that is ``None``.
+        ``given_probability``, unless that is ``None``. ``nearest`` spares the first query a search:
+        it holds the cosines and rows of each target word's nearest source words, or is ``None``.
     is_paired : bool
         Whether the spaces are the paired rows that ``fit`` got.
     is_cased : bool
@@ -91,8 +93,22 @@ class TranslationModel:
             if (direction["source"], direction["target"]) == (source, target):
                 return direction
         plain: Any = dict.fromkeys(["given", "rejected", "pairs", "trusted"], NO_PAIRS)
-        plain |= dict.fromkeys(["maps", "reranker", "given_probability"])
+        plain |= dict.fromkeys(["maps", "reranker", "given_probability", "nearest"])
         return plain | {"source": source, "target": target, "ceiling": 1.0}
+
+    def _find_nearest(self) -> None:
+        """Fill in `nearest` for the reranked directions, by one search for there and back."""
+        depth, search = nearest_depth(self.metric), full_search(self.search)
+        for ahead in self.directions if depth and search.is_exact else ():
+            both = ahead["source"], ahead["target"]
+            n_pairs = len(self.spaces[both[0]]) * len(self.spaces[both[1]])
+            if both[0] < both[1] and ahead["reranker"] and n_pairs <= WORTH_BOUNDING:
+                A, B = map(self._vectors, both, ahead["maps"] or (None, None))
+                found = search.top_k_both(A, B, depth)
+                for direction, (cosines, rows) in zip(
+                    (self._direction(*both[::-1]), ahead), found, strict=True
+                ):
+                    direction["nearest"] = cosines, rows.astype(np.int32)
 
     def _neighbours(self, queries: np.ndarray, k: int, source: int, target: int) -> tuple:
         """Return the scores and rows of the best translations of words' rows, or of vectors.
@@ -165,7 +181,7 @@ class TranslationModel:
         def build() -> Alignment:
             direction, both = self._direction(source, target), (source, target)
             A, B = map(self._vectors, both, direction["maps"] or (None, None))
-            ranker = Ranker(A, B, self.metric, full_search(self.search))
+            ranker = Ranker(A, B, self.metric, full_search(self.search), direction["nearest"])
             spaces = [self.spaces[language] for language in both]
             encoded = list(map(self._encoded, both)) if self.encodings else []
             return Alignment(

@@ -12,6 +12,7 @@ from .._core.linalg import unit_rows
 from .._core.maps import AffineMap
 from .._core.pairs import hold_out, n_words, only, without
 from .._utils.validation import check_integer, check_number, check_option
+from ..search import carry, top_k_both
 from ._state import MOST_WORDS, FitState, held_out_score
 
 FEWEST_WORDS = 300  # fewer cannot spare enough to stop by
@@ -110,7 +111,8 @@ class ContrastiveRefiner(BaseEstimator):
         pairs = np.vstack([known, pairs])  # known pairs count twice
         A, B = _project(state, state.fit_maps(held_out))
         scores = {0: held_out_score(state, (A, B), only(checked, held_out))}
-        negatives = [found for _, found in state.search.top_k_both(A, B, self.n_negatives)]
+        lists = carry(state.search, A, B, self.n_negatives, state.carried)
+        negatives = [found for _, found in top_k_both(state.search, A, B, self.n_negatives, lists)]
         trial = self._descend(state, [A, B], negatives, without(pairs, held_out))
         for n_steps, turns in enumerate(islice(trial, self.max_iter), start=1):
             if n_steps % CHECK_EVERY == 0 or n_steps == self.max_iter:

@@ -10,7 +10,6 @@ from sklearn.base import BaseEstimator
 from .._core.pairs import NO_PAIRS, distinct, extend, first_per_word, n_words
 from .._core.spaces import EmbeddingSpace
 from .._core.spelling import LONGEST, Spelling
-from .._core.words import fold
 from .._utils.threads import thread_map
 from .._utils.validation import check_option
 from ..retrieval import beats_chance, split_half
@@ -137,11 +136,8 @@ def identical_pairs(source: EmbeddingSpace, target: EmbeddingSpace) -> np.ndarra
     """Pair the most frequent spellings of each word that both spaces have."""
     if not have_spelling(source, target):
         return NO_PAIRS
-    left, right = (
-        {fold(space.words[row]): row for row in space.most_frequent()[::-1].tolist()}
-        for space in (source, target)
-    )
-    pairs = sorted((row, right[word]) for word, row in left.items() if word in right)
+    left, right = source._rows_by_fold, target._rows_by_fold
+    pairs = sorted((left[word][0], right[word][0]) for word in left.keys() & right.keys())
     return np.array(pairs, dtype=np.intp).reshape(-1, 2)
 
 

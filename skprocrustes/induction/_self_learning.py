@@ -3,7 +3,7 @@
 import numpy as np
 
 from .._core.pairs import distinct, extend, without_pairs
-from ._state import FitState, joint_tuples, mutual_neighbours
+from ._state import FitState, carrying, joint_tuples, mutual_neighbours
 
 
 def self_learn(
@@ -23,7 +23,8 @@ def self_learn(
     while True:
         state = state.replace(maps=state.fit_maps())
         A, B = state.mapped(n_words=n_words)
-        induced, criterion = mutual_neighbours(state, A, B)
+        state = carrying(state, A, B)
+        induced, criterion = mutual_neighbours(state, A, B, state.carried)
         links = dict(state.links)
         for language in state.joint:
             C = state.vocabularies[language].project(state.maps[language], n_words)

@@ -14,7 +14,15 @@ from .._aligners.procrustes import ProcrustesAligner
 from .._core.linalg import is_present
 from .._core.maps import ChainedMap, apply, restrict_to_narrower, shifted
 from .._core.pairs import NO_PAIRS, NO_WORDS, UNKNOWN, compose, extend, join, without, without_pairs
-from ..retrieval import Ranker, best_partners, first_right, mutual_pairs, reciprocal_rank
+from ..retrieval import (
+    Ranker,
+    best_partners,
+    first_right,
+    mutual_pairs,
+    nearest_depth,
+    reciprocal_rank,
+)
+from ..search import Carried, carry, top_k_among
 from ._borrowing import Borrowing, borrow
 from ._vocabulary import Vocabulary
 
@@ -66,6 +74,7 @@ class FitState:
     pairs: np.ndarray = _no_pairs()
     trusted: np.ndarray = _no_pairs()  # the given pairs, and those that the reranker is sure of
     maps: list = field(default_factory=list)
+    carried: Carried | None = None  # each word's likely neighbours, which spare full searches
     history: tuple[tuple[float, int], ...] = ()
     termination: str = "max_iter"
     plausibility: Any = None  # of each given pair
@@ -232,9 +241,23 @@ def fit_aligner(aligner: Any, spaces: Sequence[np.ndarray], tuples: np.ndarray) 
     return restrict_to_narrower(maps, [first.shape[1], y.shape[1]]) if y.ndim == 2 else maps
 
 
-def mutual_neighbours(state: FitState, A: np.ndarray, B: np.ndarray) -> tuple[np.ndarray, float]:
+def carrying(state: FitState, A: np.ndarray, B: np.ndarray) -> FitState:
+    """Bring the carried neighbours up to date with these mapped vocabularies."""
+    depth = nearest_depth(state.metric)
+    return state.replace(carried=carry(state.search, A, B, depth, state.carried) if depth else None)
+
+
+def ranker_of(state: FitState, A: np.ndarray, B: np.ndarray) -> Ranker:
+    lists, depth = carrying(state, A, B).carried, nearest_depth(state.metric)
+    nearest = lists and top_k_among(state.search, B, A, depth, lists.behind)
+    return Ranker(A, B, state.metric, state.search, nearest)
+
+
+def mutual_neighbours(
+    state: FitState, A: np.ndarray, B: np.ndarray, lists: Carried | None = None
+) -> tuple[np.ndarray, float]:
     """Return the words that are each other's best translation, and the paper's criterion."""
-    forward, backward, cosines = best_partners(state.metric, A, B, state.search)
+    forward, backward, cosines = best_partners(state.metric, A, B, state.search, lists)
     pairs = mutual_pairs(forward, backward)
     pairs = pairs[is_present(A)[pairs[:, 0]] & is_present(B)[pairs[:, 1]]]
     return pairs, float(cosines[:CRITERION_WORDS].mean(dtype=np.float64))
@@ -245,9 +268,15 @@ def held_out_score(state: FitState, mapped: Sequence[np.ndarray], pairs: np.ndar
     return reciprocal_rank(held_out_ranks(state, mapped, pairs))
 
 
-def held_out_ranks(state: FitState, mapped: Sequence[np.ndarray], pairs: np.ndarray) -> np.ndarray:
+def held_out_ranks(
+    state: FitState, mapped: Sequence[np.ndarray], pairs: np.ndarray, depth: int = DEPTH
+) -> np.ndarray:
     source, target = (vectors[:MOST_WORDS] for vectors in mapped)
     pairs = pairs[(pairs < MOST_WORDS).all(axis=1)]
     words, positions = np.unique(pairs[:, 0], return_inverse=True)
-    _, found = Ranker(source, target, state.metric, state.search).top_k(source[words], DEPTH)
+    if state.carried and len(state.carried.ahead) >= len(source):
+        ranker = ranker_of(state, source, target)
+    else:
+        ranker = Ranker(source, target, state.metric, state.search, n_wanted=len(words) * depth)
+    _, found = ranker.top_k(source[words], depth)
     return first_right(found, np.column_stack([positions, pairs[:, 1]]))

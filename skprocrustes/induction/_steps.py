@@ -8,7 +8,7 @@ from .._aligners.pairing import pairing_problem
 from .._core.linalg import is_off_centre
 from .._core.maps import ChainedMap
 from .._core.pairs import hold_out, n_words, only
-from ._state import FitState, held_out_score, mutual_neighbours
+from ._state import FitState, carrying, held_out_score, mutual_neighbours
 
 FEWEST_KNOWN = 100  # words; with fewer, induced pairs are held out instead
 HELD_OUT_SHARE = 0.25  # leaves the maps nearly as good as the final ones
@@ -45,6 +45,11 @@ def fix_anchor(state: FitState, anchor: int) -> FitState:
     return best.replace(maps=best.fit_maps())
 
 
+def carry_all(state: FitState) -> FitState:
+    """Search the whole vocabularies once, for the many searches of the steps that follow."""
+    return carrying(state, *state.mapped())
+
+
 def refine(state: FitState, refiner: Any) -> FitState:
     maps = refiner.refine(state)
     is_listed = isinstance(maps, list | tuple) and len(maps) == len(state.maps)
@@ -62,4 +67,5 @@ def refine(state: FitState, refiner: Any) -> FitState:
 
 def induce(state: FitState) -> FitState:
     """Find the mutual neighbours under the final maps."""
-    return state.replace(induced=mutual_neighbours(state, *state.mapped(n_words=state.max_rank))[0])
+    A, B = state.mapped(n_words=state.max_rank)
+    return state.replace(induced=mutual_neighbours(state, A, B, carrying(state, A, B).carried)[0])

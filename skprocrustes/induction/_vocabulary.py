@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from .._aligners.reweighted import partial_whitening
-from .._core.maps import ChainedMap, apply, fit_chain, project
+from .._core.maps import AffineMap, ChainedMap, apply, fit_chain, project
 from .._core.spaces import EmbeddingSpace
 from .._core.spelling import Spelling
 from .._utils.forks import cached_property
@@ -65,6 +65,15 @@ class Vocabulary(EmbeddingSpace):
         twin, steps = copy(self), partial_whitening(self.preprocessed[:N_MEASURED])
         twin.preprocessor = self.preprocessor.then(steps)
         twin.preprocessed = project(steps, self.preprocessed)
+        return twin
+
+    def within(self, axes: np.ndarray) -> "Vocabulary":
+        """Return a twin whose preprocessing goes on to keep only these axes, unless that is all."""
+        if axes.shape[1] == len(axes):
+            return self
+        twin, step = copy(self), AffineMap(np.ascontiguousarray(axes))
+        twin.preprocessor = self.preprocessor.then(step)
+        twin.preprocessed = map_rows(lambda rows: apply(step, rows), self.preprocessed)
         return twin
 
     def numbers_of(self, rows: np.ndarray) -> np.ndarray:

@@ -9,7 +9,7 @@ from ._accuracy import first_right, precision_at, query_weights, reciprocal_rank
 from ._consistency import beats_chance, neighbourhood_overlap, split_half
 from ._mutual import best_partners, mutual_pairs
 from ._penalties import CSLS, METRICS, Cosine, InvertedSoftmax, Metric, MetricName, half_mean
-from ._ranker import Ranker, make_metric
+from ._ranker import WORTH_BOUNDING, Ranker, make_metric, nearest_depth
 
 # The other names above serve the rest of this package, and are not public.
 __all__ = ["CSLS", "Cosine", "InvertedSoftmax", "Metric"]

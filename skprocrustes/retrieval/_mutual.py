@@ -4,14 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from ..search import best_listed
+from ..search import Carried, best_listed, top_k_both
 from ._penalties import CSLS, half_mean, penalties
 
 
-def best_partners(metric: Any, A: np.ndarray, B: np.ndarray, search: Any) -> tuple:
+def best_partners(
+    metric: Any, A: np.ndarray, B: np.ndarray, search: Any, lists: Carried | None = None
+) -> tuple:
     """Return each side's best partners under the metric, and the cosines of `A`'s."""
     if type(metric) is CSLS:
-        ahead, behind = search.top_k_both(A, B, metric.n_neighbors)
+        ahead, behind = top_k_both(search, A, B, metric.n_neighbors, lists)
         b_penalty = half_mean(behind[0])
         scores, forward = _best_by_csls(A, B, ahead, behind, search)
         _, backward = _best_by_csls(B, A, behind, ahead, search)

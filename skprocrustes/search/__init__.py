@@ -2,6 +2,7 @@
 
 from ._approximate import NNDescentSearch
 from ._base import BaseSearch
+from ._carried import Carried, carry, top_k_among, top_k_both
 from ._cluster import ClusterSearch
 from ._exact import ExactSearch
 from ._keys import best_listed

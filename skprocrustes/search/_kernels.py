@@ -111,3 +111,15 @@ def sweep(queries: tuple, candidates: tuple, panel: int) -> None:
                 _offer(q_keys, q_threshold, i, products[s] - c_padded[j], c_start + j)
                 _offer(c_keys, c_threshold, j, products[s] - q_padded[i], q_start + i)
             n_queued = 0
+
+
+@jit
+def rescore(
+    queries: np.ndarray, candidates: np.ndarray, listed: np.ndarray, keys: np.ndarray
+) -> None:
+    """Score each query's listed candidates. Rows beyond the candidates are passed over."""
+    for i in range(len(queries)):
+        for place in range(listed.shape[1]):
+            j = np.int64(listed[i, place])
+            if j < len(candidates):
+                keys[i, place] = encode(exact_product(queries, i, candidates, j), j)

@@ -2,22 +2,24 @@
 
 A first pass takes the best lower bound in each tile of a row, and the k-th best of those is a
 threshold that the row's true top k must reach. A second pass lists the pairs whose upper bound
-reaches it.
+reaches it. Where k is near the number of tiles, the first pass takes the k best bounds themselves.
 """
 
+from contextlib import suppress
 from functools import cache
-from importlib.util import find_spec
 from typing import Any, NamedTuple
 
 import numpy as np
 import torch
 
-from ._blocks import Block, TopK
-from ._keys import LAST_INDEX, NO_NEIGHBOUR, score_of
+from ._blocks import Block, TopK, load_block
+from ._keys import LAST_INDEX, NO_NEIGHBOUR, index_of, score_of
 from ._numpy_path import exact_products
 
 TILE = 128  # a square that one GPU program holds in its registers
 RESCORED_VALUES = 2**27  # at once: 512 MB of device memory for each side
+TILES_PER_NEIGHBOUR = 2  # with fewer, a row's best share tiles and its threshold is too low
+OLDEST_FOR_TRITON = 8, 0  # CUDA's compute capability; Triton supports no older GPU's tensor cores
 MOST_SURVIVORS = 2**24  # more than this at once means many ties, so the block is halved
 
 
@@ -47,6 +49,10 @@ class TorchScreen:
             backward.append(_maxima(bound.T - queries.penalty[strip]))
         return torch.cat(forward), torch.cat(backward, dim=1)
 
+    def best_bounds(self, queries: Side, candidates: Side, slack: float, k: int) -> Any:
+        strips, k = self._strips(queries, candidates, -slack), min(k, len(candidates.norms))
+        return torch.cat([(bound - candidates.penalty).topk(k).values for _, bound in strips])
+
     def survivors(self, queries: Side, candidates: Side, slack: float, thresholds: list) -> Any:
         found, count = [], 0
         for strip, bound in self._strips(queries, candidates, slack):
@@ -75,7 +81,7 @@ class TorchPath:
         self.device, self.screen = device, screen
 
     def pack(self, block: Block, as_queries: bool) -> Block:
-        vectors, norms = (torch.tensor(a, device=self.device) for a in (block.vectors, block.norms))
+        vectors, norms = self._sent(block.vectors), self._sent(block.norms)
         directions = (vectors / torch.where(norms > 0, norms, 1)[:, None]).half()
         padded = torch.nn.functional.pad(directions, (0, -vectors.shape[1] % 64))
         return block._replace(packed=(vectors, padded.contiguous(), norms))
@@ -84,7 +90,11 @@ class TorchPath:
         blocks, tops = (queries, candidates), (forward, backward)
         sides = [Side(*blocks[s].packed[1:], self._sent(tops[s].penalty)) for s in (0, 1)]  # type: ignore[call-arg]
         slack = half_slack(queries.vectors.shape[1])
-        thresholds = list(map(self._threshold, tops, self.screen.tile_maxima(*sides, slack)))
+        bounds = list(self.screen.tile_maxima(*sides, slack))
+        for own, k in enumerate(top.keys.shape[1] for top in tops):
+            if TILES_PER_NEIGHBOUR * k > bounds[own].shape[1]:
+                bounds[own] = TorchScreen().best_bounds(sides[own], sides[1 - own], slack, k)
+        thresholds = list(map(self._threshold, tops, bounds))
         keys = [self._sent(top.keys) for top in tops]
         pending = [slice(0, len(queries.norms))]
         while pending:
@@ -116,7 +126,8 @@ class TorchPath:
             top.keys[:] = best.cpu().numpy()
 
     def _sent(self, array: np.ndarray) -> Any:
-        return torch.tensor(array, device=self.device)
+        # NumPy calls one row of a reversed view contiguous, but PyTorch refuses its strides.
+        return torch.from_numpy(array.copy()).to(self.device)
 
     def _threshold(self, top: TopK, maxima: Any) -> Any:
         k = top.keys.shape[1]
@@ -133,11 +144,25 @@ def cuda_path(device: str) -> TorchPath:
             f"device={device!r} was asked for, but PyTorch finds {torch.cuda.device_count()} CUDA "
             'devices. Use device="cpu", or a build of PyTorch with CUDA on a machine with a GPU.'
         )
-    if not find_spec("triton"):  # it is not built for Windows
-        return TorchPath(device, TorchScreen())
-    from ._triton_screen import TritonScreen
+    is_recent = torch.cuda.get_device_capability(device) >= OLDEST_FOR_TRITON
+    return (is_recent and triton_path(device)) or TorchPath(device, TorchScreen())
 
-    return TorchPath(device, TritonScreen())
+
+def triton_path(device: str) -> TorchPath | None:
+    """Return the faster path, if a trial launch of both kernels gives the right answer.
+
+    Triton is not built for Windows, and a launch needs a C compiler and a driver that it knows.
+    """
+    with suppress(Exception):  # each of those fails in its own way
+        from ._triton_screen import TritonScreen
+
+        path, size = TorchPath(device, TritonScreen()), TILES_PER_NEIGHBOUR * TILE
+        block = path.pack(load_block(np.eye(size), slice(0, size), "the trial"), True)
+        tops = [TopK(np.full((size, 1), NO_NEIGHBOUR), np.zeros(size, np.float32)) for _ in (0, 1)]
+        path.sweep(block, block, *tops)
+        if all((index_of(top.keys[:, 0]) == np.arange(size)).all() for top in tops):
+            return path
+    return None
 
 
 def _maxima(bounds: Any) -> Any:

@@ -45,7 +45,8 @@ def test_tiny_vectors_give_the_cpus_results(path, sizes):
     assert_equal(ExactSearch(device="cuda").top_k_both(Q, C, 2), ExactSearch().top_k_both(Q, C, 2))
 
 
-def test_few_pairs_survive_the_screen(path, monkeypatch):
+@pytest.mark.parametrize("k", [3, 40])  # under and over the number of tiles
+def test_few_pairs_survive_the_screen(path, monkeypatch, k):
     Q, C = np.random.default_rng(0).normal(size=(2, 2000, 40)).astype("f4")
     counts, survivors = [], path.screen.survivors
 
@@ -56,9 +57,38 @@ def test_few_pairs_survive_the_screen(path, monkeypatch):
 
     monkeypatch.setattr(path.screen, "survivors", count)
     assert_equal(
-        ExactSearch(device="cuda").top_k(Q[:100], C, 3), ExactSearch().top_k(Q[:100], C, 3)
+        ExactSearch(device="cuda").top_k(Q[:100], C, k), ExactSearch().top_k(Q[:100], C, k)
     )
-    assert 300 <= sum(counts) < 500
+    assert 100 * k <= sum(counts) < 160 * k
+
+
+def test_one_row_of_a_reversed_view(path):
+    X = np.random.default_rng(0).normal(size=(9, 20)).astype("f4")[::-1]
+    case = X[:1], X[1:2], 1, X[:1, 0], X[:1, 1]
+    assert_equal(ExactSearch(device="cuda").top_k_both(*case), ExactSearch().top_k_both(*case))
+
+
+@pytest.mark.parametrize("path", ["triton"], indirect=True)
+def test_triton_is_used_only_where_a_trial_launch_works(path, monkeypatch):
+    from skprocrustes.search import _torch_path, _triton_screen
+
+    def fail(*_):
+        raise RuntimeError("Failed to find C compiler.")
+
+    assert type(_torch_path.triton_path(DEVICE).screen) is type(path.screen)
+    monkeypatch.setattr(_triton_screen, "_launch", fail)
+    assert _torch_path.triton_path(DEVICE) is None
+    monkeypatch.setattr(_triton_screen, "_launch", lambda *_: None)  # it runs, and finds nothing
+    assert _torch_path.triton_path(DEVICE) is None
+
+
+def test_an_old_gpu_does_without_triton(monkeypatch):
+    from skprocrustes.search import _torch_path
+
+    monkeypatch.setattr(torch.cuda, "device_count", lambda: 1)
+    monkeypatch.setattr(torch.cuda, "get_device_capability", lambda _: (7, 5))
+    monkeypatch.setattr(_torch_path, "triton_path", lambda _: pytest.fail("Triton was tried"))
+    assert type(_torch_path.cuda_path.__wrapped__("cuda").screen) is _torch_path.TorchScreen
 
 
 def test_too_many_ties_are_taken_in_parts(path, monkeypatch):

@@ -3,6 +3,7 @@
 import numpy as np
 from sklearn.base import BaseEstimator
 
+from ..._utils.forks import ForkSafeLock
 from .._seeds import identical_pairs
 from .shortlists import Alignment, Features, Shortlists
 
@@ -29,10 +30,9 @@ class CopyEvidence(BaseEstimator):
             The features in :ref:`reranker_features`.
         """
         alignment, candidates = shortlists.alignment, shortlists.candidates
-        twins, rarer, among = (
-            values[candidates]
-            for values in alignment.remember("copies", lambda: _survey(alignment))
-        )
+        survey = _survey(alignment)
+        twins, rarer = survey.twins[candidates], survey.rarer[candidates]
+        among = survey.among(candidates)
         is_copy = (twins == shortlists.words[:, None]) & (twins >= 0)
         features = {"foreign": twins >= 0, "foreign_rank": rarer, "foreign_neighbours": among}
         return features | {
@@ -41,18 +41,36 @@ class CopyEvidence(BaseEstimator):
             "copy_neighbours": is_copy * among,
         }
 
+    def _look_ahead(self, shortlists: Shortlists) -> None:
+        _survey(shortlists.alignment).among(shortlists.candidates)
 
-def _survey(alignment: Alignment) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+
+def _survey(alignment: Alignment) -> "_Survey":
+    return alignment.remember("copies", lambda: _Survey(alignment))
+
+
+class _Survey:
     """For each target word: its twin in the source, how much rarer it is, and its company."""
-    (source, target), vectors = alignment.spaces, alignment.vectors[1]
-    words, copies = identical_pairs(source, target).T
-    twins, (rarer, among) = np.full(len(target), -1), np.zeros((2, len(target)), np.float32)
-    twins[copies] = words
-    if source.ordered and target.ordered:
-        rarer[copies] = np.log(
-            (target.ranks[copies] + RANK_OFFSET) / (source.ranks[words] + RANK_OFFSET)
-        )
-    copies, common = copies[source.ranks[words] < N_COMMON], target.most_frequent(N_COMMON)
-    found = alignment.ranker.search.top_k(vectors[copies], vectors[common], N_NEIGHBOURS + 1)[1]
-    among[copies] = rarer[common[found[:, 1:]]].clip(0).sum(axis=1) / N_NEIGHBOURS
-    return twins, rarer, among
+
+    def __init__(self, alignment: Alignment) -> None:
+        (source, target), self._vectors = alignment.spaces, alignment.vectors[1]
+        words, copies = identical_pairs(source, target).T
+        self.twins = np.full(len(target), -1)
+        self.twins[copies] = words
+        self.rarer, self._among = np.zeros((2, len(target)), np.float32)
+        if source.ordered and target.ordered:
+            self.rarer[copies] = np.log(
+                (target.ranks[copies] + RANK_OFFSET) / (source.ranks[words] + RANK_OFFSET)
+            )
+        self._among[copies[source.ranks[words] < N_COMMON]] = np.nan  # until it is asked for
+        self._search, self._common = alignment.ranker.search, target.most_frequent(N_COMMON)
+        self._prepared = self._search.prepare(self._vectors[self._common])
+        self._lock = ForkSafeLock()
+
+    def among(self, rows: np.ndarray) -> np.ndarray:
+        with self._lock:
+            if len(new := np.unique(rows[np.isnan(self._among[rows])])):
+                found = self._search.top_k(self._vectors[new], self._prepared, N_NEIGHBOURS + 1)[1]
+                rarer = self.rarer[self._common[found[:, 1:]]]
+                self._among[new] = rarer.clip(0).sum(axis=1) / N_NEIGHBOURS
+            return self._among[rows]

@@ -80,9 +80,7 @@ class EncoderEvidence(BaseEstimator):
         """
         ranker, listed = self._ranker(shortlists.alignment), shortlists.candidates
         found = ranker.top_k(self._queries(shortlists), self.n_proposed + listed.shape[1])[1]
-        new = first_new(found, listed)
-        ranker.rivals(np.hstack([listed, new]))  # one search for all goes faster than many
-        return new
+        return first_new(found, listed)
 
     def describe(self, shortlists: Shortlists) -> Features:
         """Compare each candidate with its word and its rivals, in the encoder's space.

@@ -12,8 +12,7 @@ from ..._core.pairs import extend, is_listed, n_words, only, without, without_pa
 from ..._utils.parameters import make_part
 from ..._utils.threads import thread_map
 from ..._utils.validation import check_integer, check_option
-from ...retrieval import Ranker
-from .._state import FitState, mutual_neighbours
+from .._state import FitState, carrying, mutual_neighbours, ranker_of
 from .._suspects import plausible_pairs
 from .copies import CopyEvidence
 from .encoder import EncoderEvidence, encoder_matters
@@ -184,11 +183,12 @@ def _survey(state: FitState, sources: list, size: int) -> tuple[list, np.ndarray
     priors = {name: w for source in sources for name, w in getattr(source, "prior", {}).items()}
     words = _words_to_survey(state)
     candidates, features = _describe(state, sources, size, state.pairs, words)
-    weights, freedom = [], state.width / n_words(state.pairs)
+    weights, scores, freedom = [], [], state.width / n_words(state.pairs)
     for seen in features, _geometry_of(features, size):
         built_in = built_in_weights(seen, priors)
-        weights.append(built_in | {"fit": describe_fit(built_in["ranking"], seen, freedom)})
-    shares = softmax(score(weights[0]["ranking"], features), axis=1)
+        scores.append(score(built_in["ranking"], seen, np.float32))
+        weights.append(built_in | {"fit": describe_fit(scores[-1], seen, freedom)})
+    shares = softmax(scores[0], axis=1)
     best = np.column_stack([words, candidates[np.arange(len(words)), shares.argmax(axis=1)]])
     confident = best[shares.max(axis=1) >= np.median(shares.max(axis=1))]
     return weights, extend(plausible_pairs(state), without_pairs(confident, state.rejected))
@@ -216,7 +216,7 @@ def _words_to_survey(state: FitState) -> np.ndarray:
 
 def _alignment(state: FitState, trusted: np.ndarray) -> Alignment:
     mapped = state.mapped()
-    ranker = Ranker(mapped[0], mapped[1], state.metric, state.search)
+    ranker = ranker_of(state, *mapped)
     spaces = state.vocabularies[:2]
     encoded = [space.encoded for space in spaces if space.encoded is not None]
     return Alignment(spaces, mapped, state.pairs, trusted, ranker, encoded)
@@ -233,7 +233,8 @@ def _fitted(sources: list, alignment: Alignment) -> list:
 def _as_if_unseen(state: FitState, words: np.ndarray) -> FitState:
     """Refit as if the seed lacked these words: like others, they get pairs that may be wrong."""
     mapped = state.mapped(state.fit_maps(words), state.max_rank)
-    induced = only(mutual_neighbours(state, *mapped)[0], words)
+    lists = carrying(state, *mapped).carried
+    induced = only(mutual_neighbours(state, mapped[0], mapped[1], lists)[0], words)
     state = state.replace(
         pairs=np.vstack([without(state.pairs, words), induced, only(state.cognates, words)])
     )

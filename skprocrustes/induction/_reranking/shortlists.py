@@ -132,6 +132,9 @@ def shortlist(asked: Shortlists, evidence: Sequence[Any], size: int) -> tuple[np
     # These search a whole vocabulary, which goes faster for all candidates at once.
     alignment.ranker.penalty(candidates)
     alignment.ranker.rivals(candidates)
+    for source in evidence:
+        if hasattr(source, "_look_ahead"):
+            source._look_ahead(asked)
 
     def describe(start: int) -> Features:
         lists = asked._part(slice(start, start + BLOCK))

@@ -12,6 +12,7 @@ from scipy.special import expit, log_softmax, softmax
 from ..._core.network import BATCH, Features, Network, Scorer, fit_network, restricted, score
 
 N_NETWORKS = 3  # each leaves out a part of the lists, on which it is calibrated
+N_TRAINED = 20  # candidates of each list: the right ones and their likeliest rivals
 N_CALIBRATED = 6  # candidates of each list; later ones are hardly ever right
 LAST = -1e3  # a score that has no share
 UNJUDGED = -1  # labels a candidate that may be right or wrong, beside 1 and 0
@@ -72,12 +73,11 @@ def standing(scores: np.ndarray, features: Features, fit: dict[str, float]) -> F
     return {name: np.broadcast_to(values, scores.shape) for name, values in (columns | fit).items()}
 
 
-def describe_fit(ranking: Scorer, features: Features, freedom: float) -> dict[str, float]:
+def describe_fit(scores: np.ndarray, features: Features, freedom: float) -> dict[str, float]:
     """Say how good a fit is, by the first candidates of its frequent words.
 
     `freedom` is the dimensions for each fitted pair: maps with much of it learn pairs by heart.
     """
-    scores = score(ranking, features)
     cosines = np.take_along_axis(features["cosine"], scores.argmax(axis=1)[:, None], 1)
     share = softmax(scores, axis=1).max(axis=1).mean()
     return {"fit share": float(share), "fit cosine": float(cosines.mean()), "fit freedom": freedom}
@@ -87,13 +87,14 @@ def fit_ranking(
     features: Features, start: np.ndarray, right: np.ndarray, n_hidden: int, seed: int
 ) -> Network:
     """Raise the total softmax share of each list's right answers, from the scores `start`."""
-    rows = right.any(axis=1)
-    right = right[rows]
+    rows = np.flatnonzero(right.any(axis=1))
+    kept = rows[:, None], np.argsort(np.where(right, -np.inf, -start)[rows], axis=1)[:, :N_TRAINED]
+    right = right[kept]
 
     def error(scores: np.ndarray, lists: np.ndarray) -> np.ndarray:
         return softmax(scores, axis=1) - softmax(np.where(right[lists], scores, -np.inf), axis=1)
 
-    return fit_network(take(features, rows), start[rows].astype(np.float32), error, n_hidden, seed)
+    return fit_network(take(features, kept), start[kept].astype(np.float32), error, n_hidden, seed)
 
 
 def corrected(
@@ -101,20 +102,16 @@ def corrected(
 ) -> Weights:
     """Learn corrections to the weights, from lists with a label for each candidate."""
     right = labels != 0  # where only wrong answers are known, all others gain on them
-    start = score(weights["ranking"], features)
+    start = score(weights["ranking"], features, np.float32)
     usable = {name: values for name, values in features.items() if name not in OF_THE_LIST}
     scores, part = start.copy(), np.arange(len(right)) % N_NETWORKS
     networks: list[Network] = []
     for unseen in (part == i for i in range(N_NETWORKS)):
-        if right[~unseen].any(axis=1).sum() >= BATCH:
-            network = fit_ranking(
-                take(usable, ~unseen),
-                start[~unseen],
-                right[~unseen],
-                n_hidden,
-                seed + len(networks),
-            )
-            scores[unseen] += score({"linear": {}, "networks": [network]}, take(usable, unseen))
+        seen = right & ~unseen[:, None]
+        if seen.any(axis=1).sum() >= BATCH:
+            network = fit_ranking(usable, start, seen, n_hidden, seed + len(networks))
+            scorer: Scorer = {"linear": {}, "networks": [network]}
+            scores[unseen] += score(scorer, take(usable, unseen), np.float32)
             networks.append(network)
     for network in networks:  # their mean is added
         network["output"] /= len(networks)
