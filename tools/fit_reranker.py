@@ -17,7 +17,7 @@ from reranker_runs import CODES, encoder_runs, plain_runs
 from scipy.special import expit
 
 from skprocrustes._core.dictionaries import read_pairs
-from skprocrustes._core.network import fit_network, score
+from skprocrustes._core.network import fit_network, scaled, score
 from skprocrustes._core.pairs import is_listed, only, without
 from skprocrustes.induction._reranking import reranker, weights
 from skprocrustes.induction._reranking.shortlists import is_repeat, stack
@@ -89,13 +89,11 @@ def learn(kind, lists):
     lists = list(completed(lists))
     features, right = stack([each[0] for each in lists]), np.vstack([each[1] for each in lists])
     used = {name: features[name] for name in PLAIN} if kind == "geometry" else features
-    ranking = {"linear": {"encoder_joint" if kind == "encoder" else "score": 13.0}, "networks": []}
-    start = score(ranking, features)
-    for seed in range(N_NETWORKS if N_HIDDEN[kind][0] else 1):
-        ranking["networks"].append(weights.fit_ranking(used, start, right, N_HIDDEN[kind][0], seed))
-    for network in ranking["networks"]:
-        for layer in "output", "direct":
-            network[layer] /= len(ranking["networks"])
+    linear = {"encoder_joint" if kind == "encoder" else "score": 13.0}
+    start, n_hidden = score({"linear": linear, "networks": []}, features), N_HIDDEN[kind][0]
+    seeds = range(N_NETWORKS if n_hidden else 1)
+    networks = [weights.fit_ranking(used, start, right, n_hidden, seed) for seed in seeds]
+    ranking = scaled({"linear": {}, "networks": networks}, 1 / len(seeds)) | {"linear": linear}
 
     parts = []
     for own, right, fit in lists:

@@ -74,6 +74,15 @@ def restricted(scorer: Any, names: Collection[str]) -> Scorer:
     return {"linear": dict(scorer["linear"]), "networks": networks}
 
 
+def scaled(scorer: Scorer, factor: float) -> Scorer:
+    networks: list[Any] = [
+        network | {"output": factor * network["output"], "direct": factor * network["direct"]}
+        for network in scorer["networks"]
+    ]
+    linear = {name: factor * weight for name, weight in scorer["linear"].items()}
+    return {"linear": linear, "networks": networks}
+
+
 def fit_network(
     features: Features, start: np.ndarray, error: Callable, n_hidden: int, seed: int
 ) -> Network:

@@ -60,6 +60,7 @@ SCHEMAS = {
     ),
     "EncoderEvidence": _schema("skprocrustes.induction", "n_proposed", "maps_ agreement_"),
     "ExactSearch": _schema("skprocrustes.search", "n_jobs device"),
+    "FormEvidence": _schema("skprocrustes.induction", "endings", "directions_"),
     "FrequencyEvidence": _schema("skprocrustes.induction", ""),
     "GeneralizedProcrustesAligner": _schema(
         "skprocrustes", _GENERALIZED, f"maps_ consensus_ distances_ n_iter_ {_INPUT}"

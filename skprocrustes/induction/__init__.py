@@ -8,6 +8,7 @@ from ._refiner import ContrastiveRefiner, Refiner
 from ._reranking.copies import CopyEvidence
 from ._reranking.dictionary import DictionaryEvidence
 from ._reranking.encoder import EncoderEvidence
+from ._reranking.forms import FormEvidence
 from ._reranking.frequency import FrequencyEvidence
 from ._reranking.geometry import GeometryEvidence
 from ._reranking.reranker import ShortlistReranker
@@ -28,6 +29,7 @@ __all__ = [
     "EncoderEvidence",
     "Evidence",
     "FitState",
+    "FormEvidence",
     "FrequencyEvidence",
     "GeometryEvidence",
     "Refiner",

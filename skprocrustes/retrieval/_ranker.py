@@ -49,7 +49,7 @@ class Ranker:
         can_bound = _has_bound(metric) and getattr(search, "is_exact", False)
         is_few = n_wanted * SETTLED < len(candidates)
         lazy = can_bound and (is_few or len(queries) * len(candidates) > WORTH_BOUNDING)
-        self._queries, self._prepared_queries = queries, search.prepare(queries)
+        self.queries, self._prepared_queries = queries, search.prepare(queries)
         self._is_exact = np.zeros(len(candidates), bool)
         self._penalty = np.zeros(len(candidates), np.float32)
         self._rivals = np.full((len(candidates), min(N_RIVALS, len(queries))), -1)
@@ -105,7 +105,7 @@ class Ranker:
             self._settle_by(rows, *self._search_back(rows, depth))
         else:
             own = self._rows(rows)
-            self._penalty[rows] = penalties(self.metric, own, self._queries, self.search)
+            self._penalty[rows] = penalties(self.metric, own, self.queries, self.search)
             self._is_exact[rows] = True
 
     def _settle_by(self, rows: np.ndarray, cosines: np.ndarray, found: np.ndarray) -> None:

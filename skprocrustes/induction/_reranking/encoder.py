@@ -1,18 +1,20 @@
 """What a multilingual encoder says about each word's candidates."""
 
+from functools import partial
 from itertools import islice
 from typing import Self
 
 import numpy as np
+from scipy.special import softmax
 from scipy.stats import rankdata
 from sklearn.base import BaseEstimator
 
 from ..._aligners.contrastive import descend
-from ..._core.linalg import unit_rows
+from ..._core.linalg import unit_rows, weighted_sums
 from ..._core.maps import AffineMap, project
 from ...retrieval import CSLS, Ranker, beats_chance
 from .._state import FitState
-from .geometry import margins
+from .geometry import margins, voters
 from .shortlists import Alignment, Features, Shortlists, first_new
 
 # The tuning is short, so that the space stays close to the encoder's own.
@@ -20,6 +22,7 @@ N_STEPS, RATE, TEMPERATURE, BATCH, N_NEGATIVES = 40, 0.05, 0.07, 512, 5
 FULL_RATE = 2000  # pairs; fewer would be learned by heart, so the steps shrink with their number
 # Saved rerankers rest on these. A feature that changes needs a new name.
 MAPS_WEIGHT = 0.6  # of the maps' score beside the encoder's
+VOTE_TEMPERATURE, LEADER_TEMPERATURE = 0.07, 0.05  # the nearest few words, and the best few answers
 N_CHECKED, DEPTH = 2000, 10  # frequent words, and the places in which the two may agree
 SURE = 1.01  # keeps the logarithm finite for a cosine of one
 
@@ -56,7 +59,10 @@ class EncoderEvidence(BaseEstimator):
         self
         """
         spaces, pairs = list(alignment.encoded), alignment.trusted
-        found = alignment.ranker.search.top_k_both(*spaces, N_NEGATIVES)
+        # The encoder's own vectors stay the same from one fold to the next.
+        source, target = alignment.spaces
+        search = partial(alignment.ranker.search.top_k_both, *spaces, N_NEGATIVES)
+        found = source.memo.get(("negatives", target), search)
         negatives, rate = [rows for _, rows in found], RATE * min(1, len(pairs) / FULL_RATE)
         random = np.random.RandomState(0)
         steps = descend(spaces, negatives, pairs, [rate] * 2, TEMPERATURE, BATCH, random)
@@ -98,7 +104,8 @@ class EncoderEvidence(BaseEstimator):
         alignment, candidates = shortlists.alignment, shortlists.candidates
         ranker = self._ranker(alignment)
         plain = np.einsum("qd,qcd->qc", shortlists.encoded, alignment.encoded[1][candidates])
-        cosine = np.einsum("qd,qcd->qc", self._queries(shortlists), ranker.candidates[candidates])
+        queries, tuned = self._queries(shortlists), ranker.candidates[candidates]
+        cosine = np.einsum("qd,qcd->qc", queries, tuned)
         score = cosine - (hubness := ranker.penalty(candidates))
         joint = score + MAPS_WEIGHT * shortlists.features["score"]
         features = {
@@ -113,7 +120,38 @@ class EncoderEvidence(BaseEstimator):
             "joint": joint - joint.max(axis=1, keepdims=True),
             "agreement": np.float32(self.agreement_),
         }
+        features |= self._by_neighbours(shortlists, queries, tuned, joint)
         return {f"encoder_{name}": values for name, values in features.items()}
+
+    def _by_neighbours(
+        self, shortlists: Shortlists, queries: np.ndarray, tuned: np.ndarray, joint: np.ndarray
+    ) -> Features:
+        """Compare candidates with the translations of like words, and with the list's leaders."""
+        alignment, candidates = shortlists.alignment, shortlists.candidates
+        ranker, pairs = self._ranker(alignment), alignment.trusted
+        paired = alignment.remember(
+            (self, "paired"), lambda: ranker.search.prepare(ranker.queries[pairs[:, 0]])
+        )
+        cosines, neighbours, votes = voters(ranker.search, queries, paired, VOTE_TEMPERATURE)
+        words, answers = pairs[neighbours, 0], pairs[neighbours, 1]
+        mapped, shares = alignment.vectors[1][candidates], softmax(joint / LEADER_TEMPERATURE, 1)
+        there = weighted_sums(votes, answers, ranker.candidates)
+        compared = {
+            "neighbours": (tuned, unit_rows(there)),
+            "drift": (tuned, there - weighted_sums(votes, words, ranker.queries)),
+            "typicality": (tuned, np.einsum("qc,qcd->qd", shares, tuned)),
+            "mapped_neighbours": (
+                mapped,
+                unit_rows(weighted_sums(votes, answers, alignment.vectors[1])),
+            ),
+            "mapped_typicality": (mapped, np.einsum("qc,qcd->qd", shares, mapped)),
+        }
+        features = {name: np.einsum("qcd,qd->qc", *both) for name, both in compared.items()}
+        named = answers[:, None] == candidates[..., None]
+        return features | {"neighbour_claim": (named * cosines.clip(0)[:, None]).max(axis=2)}
+
+    def _look_ahead(self, shortlists: Shortlists) -> None:
+        self._ranker(shortlists.alignment).penalty(shortlists.candidates)
 
     def _queries(self, shortlists: Shortlists) -> np.ndarray:
         # In double precision, the rounding that depends on the batch stays out of the result.

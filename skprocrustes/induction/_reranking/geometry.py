@@ -1,5 +1,7 @@
 """What the shared space says about each word's candidates."""
 
+from typing import Any
+
 import numpy as np
 from scipy.special import softmax
 from sklearn.base import BaseEstimator
@@ -57,11 +59,11 @@ class GeometryEvidence(BaseEstimator):
         score = cosine - hubness
         best, leaders = score[:, :1], score[:, :N_LEADERS]
         # The translations of the query's neighbours correct the map locally.
+        search = ranker.search
         paired = alignment.remember(
-            "paired", lambda: ranker.search.prepare(alignment.vectors[0][pairs[:, 0]])
+            "paired", lambda: search.prepare(alignment.vectors[0][pairs[:, 0]])
         )
-        cosines, neighbours = ranker.search.top_k(queries, paired, N_NEIGHBOURS)
-        votes = softmax(np.where(cosines > 1 - SAME, NO_VOTE, cosines) / NEIGHBOUR_TEMPERATURE, 1)
+        _, neighbours, votes = voters(search, queries, paired, NEIGHBOUR_TEMPERATURE)
         here, there = (
             weighted_sums(votes, pairs[neighbours, s], alignment.vectors[s]) for s in (0, 1)
         )
@@ -84,6 +86,13 @@ class GeometryEvidence(BaseEstimator):
             own = is_listed(words, candidates, only(trusted, words))
             features["claims"] = np.log1p(claims[candidates] - own)
         return features
+
+
+def voters(search: Any, queries: np.ndarray, paired: Any, temperature: float) -> tuple:
+    """Return the cosines, places and votes of each query's nearest paired words, itself aside."""
+    cosines, neighbours = search.top_k(queries, paired, N_NEIGHBOURS)
+    cosines[cosines > 1 - SAME] = NO_VOTE
+    return cosines, neighbours, softmax(cosines / temperature, axis=1)
 
 
 def margins(ranker: Ranker, candidates: np.ndarray, cosine: np.ndarray) -> np.ndarray:

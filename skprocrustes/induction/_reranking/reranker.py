@@ -1,7 +1,8 @@
 """Fit the reranker on words that the maps have not seen."""
 
 from collections.abc import Sequence
-from typing import Literal
+from functools import partial
+from typing import Any, Literal
 
 import numpy as np
 from scipy.special import softmax
@@ -16,8 +17,10 @@ from .._state import FitState, carrying, mutual_neighbours, ranker_of
 from .._suspects import plausible_pairs
 from .copies import CopyEvidence
 from .encoder import EncoderEvidence, encoder_matters
+from .forms import FormEvidence
 from .frequency import FrequencyEvidence, frequency_matters
 from .geometry import FOR_VECTORS, GeometryEvidence
+from .selection import selection_offsets
 from .shortlists import (
     Alignment,
     Evidence,
@@ -45,8 +48,9 @@ class ShortlistReranker(BaseEstimator):
     The model weighs the named features of several sources of :class:`Evidence`: geometry, and
     frequency, spelling, copying and an encoder where they prove informative. It starts from
     built-in weights that were learned across languages, and that see how good the fit is. With
-    300 given words or more it learns corrections, from words that the maps were refitted without.
-    With under 200 known and induced words in all, the inducer does not rerank.
+    300 given words or more it learns corrections, and which forms the dictionary favours, from
+    words that the maps were refitted without. With under 200 known and induced words in all, the
+    inducer does not rerank.
 
     Parameters
     ----------
@@ -130,26 +134,30 @@ def fit_reranker(state: FitState, reranker: ShortlistReranker) -> FitState:
     refused = without(state.rejected, examples[:, 0])  # only wrong answers are known of these
     words = state.random.permutation(np.union1d(examples[:, 0], refused[:, 0]))[:MOST_EXAMPLES]
 
-    def describe_unseen(fold: np.ndarray) -> tuple[Features, np.ndarray]:
+    learns = len(words) >= FEWEST_EXAMPLES and not state.failure
+    sources = sources + [FormEvidence(endings=spelled)] * learns
+
+    def describe_unseen(fold: np.ndarray) -> tuple[Features, np.ndarray, np.ndarray]:
         candidates, features = _describe(
             _as_if_unseen(state, fold), sources, size, without(trusted, fold), fold
         )
         others = np.isin(fold, refused[:, 0])[:, None] & ~is_listed(fold, candidates, refused)
         labels = np.where(others, UNJUDGED, is_listed(fold, candidates, examples))
-        return features, labels * ~is_repeat(candidates)
+        return features, labels * ~is_repeat(candidates), state.vocabularies[1].ranks[candidates]
 
-    if len(words) >= FEWEST_EXAMPLES and not state.failure:
-        parts = thread_map(describe_unseen, np.array_split(words, N_FOLDS))
-        features, labels = (
-            stack([part[0] for part in parts]),
-            np.vstack([part[1] for part in parts]),
+    if learns:
+        parts, *tables = zip(
+            *thread_map(describe_unseen, np.array_split(words, N_FOLDS)), strict=True
         )
-        tasks = [
-            (weights[0], features, labels),
-            (weights[1], _geometry_of(features, size), labels[:, :size]),
+        features, (labels, ranks) = stack(parts), map(np.vstack, tables)
+        start = score(weights[0]["ranking"], features, np.float32)
+        offsets = selection_offsets(start, labels != 0, ranks)
+        tasks: list[Any] = [
+            (weights[0], features, labels, offsets),
+            (weights[1], _geometry_of(features, size), labels[:, :size], offsets[:, :size]),
         ]
-        seed = state.random.randint(2**30)
-        weights = thread_map(lambda t: corrected(t[0], t[1], t[2], reranker.n_hidden, seed), tasks)
+        fit = partial(corrected, n_hidden=reranker.n_hidden, seed=state.random.randint(2**30))
+        weights = thread_map(lambda task: fit(*task), tasks)
     reranker.word_weights_, reranker.vector_weights_ = weights
     reranker.evidence_ = _fitted(sources, _alignment(state, trusted))
     return state.replace(reranker=reranker, trusted=trusted)

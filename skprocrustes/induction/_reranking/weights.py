@@ -9,7 +9,17 @@ import numpy as np
 from scipy.optimize import minimize
 from scipy.special import expit, log_softmax, softmax
 
-from ..._core.network import BATCH, Features, Network, Scorer, fit_network, restricted, score
+from ..._core.network import (
+    BATCH,
+    Features,
+    Network,
+    Scorer,
+    fit_network,
+    restricted,
+    scaled,
+    score,
+)
+from .selection import is_chosen_by_answers
 
 N_NETWORKS = 3  # each leaves out a part of the lists, on which it is calibrated
 N_TRAINED = 20  # candidates of each list: the right ones and their likeliest rivals
@@ -17,10 +27,10 @@ N_CALIBRATED = 6  # candidates of each list; later ones are hardly ever right
 LAST = -1e3  # a score that has no share
 UNJUDGED = -1  # labels a candidate that may be right or wrong, beside 1 and 0
 SURE = 1.01  # keeps the odds of a whole share finite
-# These tell how a list of pairs was chosen, say by the frequency of its answers, and not what
-# translates what. Only the built-in weights, which come from lists of many words, may use them.
+# In a list that was chosen by its answers, these tell how, and not what translates what.
 OF_THE_LIST = "rank", "rank_gap", "rank_distance", "claims", "neighbour_votes", "foreign_rank"
 CORRECTED = "one", "log_share", "log_odds", "is_first", "first copy"  # terms of the calibration
+HALVING = 4500  # examples, beside which the built-in scores count half
 STIFFNESS = 10  # pulls those corrections to zero, as about 50 examples would
 KINDS = {"encoder": "encoder_score", "spelling": "shared", "geometry": "score"}  # by a feature
 
@@ -98,12 +108,20 @@ def fit_ranking(
 
 
 def corrected(
-    weights: Weights, features: Features, labels: np.ndarray, n_hidden: int, seed: int
+    weights: Weights,
+    features: Features,
+    labels: np.ndarray,
+    offsets: np.ndarray,
+    n_hidden: int,
+    seed: int,
 ) -> Weights:
-    """Learn corrections to the weights, from lists with a label for each candidate."""
+    """Learn corrections from lists with a label and a selection offset for each item."""
     right = labels != 0  # where only wrong answers are known, all others gain on them
     start = score(weights["ranking"], features, np.float32)
-    usable = {name: values for name, values in features.items() if name not in OF_THE_LIST}
+    unusable = OF_THE_LIST if is_chosen_by_answers(offsets) else ()
+    usable = {name: values for name, values in features.items() if name not in unusable}
+    share = HALVING / (HALVING + len(right))
+    ranking, start = scaled(weights["ranking"], share), share * start + offsets
     scores, part = start.copy(), np.arange(len(right)) % N_NETWORKS
     networks: list[Network] = []
     for unseen in (part == i for i in range(N_NETWORKS)):
@@ -113,9 +131,7 @@ def corrected(
             scorer: Scorer = {"linear": {}, "networks": [network]}
             scores[unseen] += score(scorer, take(usable, unseen), np.float32)
             networks.append(network)
-    for network in networks:  # their mean is added
-        network["output"] /= len(networks)
-        network["direct"] /= len(networks)
+    mean = scaled({"linear": {}, "networks": networks}, 1 / max(len(networks), 1))
 
     columns, labels = leaders(scores, standing(scores, features, weights["fit"]), labels)
     # Rejections alone say nothing of how often answers are right, so they count up to a half.
@@ -135,7 +151,7 @@ def corrected(
     linear = dict(weights["calibration"]["linear"])
     for name, change in zip(names, minimize(loss, np.zeros(len(names)), jac=True).x, strict=True):
         linear[name] = linear.get(name, 0.0) + float(change)
-    ranking = weights["ranking"] | {"networks": weights["ranking"]["networks"] + networks}
+    ranking["networks"] += mean["networks"]
     return weights | {
         "ranking": ranking,
         "calibration": weights["calibration"] | {"linear": linear},
