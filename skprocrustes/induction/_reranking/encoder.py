@@ -18,7 +18,7 @@ from .geometry import margins, voters
 from .shortlists import Alignment, Features, Shortlists, first_new
 
 # The tuning is short, so that the space stays close to the encoder's own.
-N_STEPS, RATE, TEMPERATURE, BATCH, N_NEGATIVES = 40, 0.05, 0.07, 512, 5
+N_STEPS, RATE, TEMPERATURE, BATCH, N_NEGATIVES = 40, 0.1, 0.07, 512, 5
 FULL_RATE = 2000  # pairs; fewer would be learned by heart, so the steps shrink with their number
 # Saved rerankers rest on these. A feature that changes needs a new name.
 MAPS_WEIGHT = 0.6  # of the maps' score beside the encoder's

@@ -138,9 +138,10 @@ def fit_reranker(state: FitState, reranker: ShortlistReranker) -> FitState:
     sources = sources + [FormEvidence(endings=spelled)] * learns
 
     def describe_unseen(fold: np.ndarray) -> tuple[Features, np.ndarray, np.ndarray]:
-        candidates, features = _describe(
-            _as_if_unseen(state, fold), sources, size, without(trusted, fold), fold
-        )
+        # Like other words, these vouch for their own answers, which may be wrong.
+        unseen = _as_if_unseen(state, fold)
+        own = np.vstack([without(trusted, fold), only(unseen.pairs, fold)])
+        candidates, features = _describe(unseen, sources, size, own, fold)
         others = np.isin(fold, refused[:, 0])[:, None] & ~is_listed(fold, candidates, refused)
         labels = np.where(others, UNJUDGED, is_listed(fold, candidates, examples))
         return features, labels * ~is_repeat(candidates), state.vocabularies[1].ranks[candidates]
