@@ -1,11 +1,13 @@
 """The ``skprocrustes`` command: a thin layer on the library."""
 
+import gc
 import os
 import sys
 import warnings
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from importlib import import_module
 
-from ._console import explain, say, show_warning
+from ._console import explain, say, show_warning, use_utf8
 from ._parser import make_parser
 
 
@@ -15,7 +17,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         with warnings.catch_warnings():
             warnings.showwarning = show_warning
-            status = arguments.run(arguments)
+            use_utf8()
+            status = _load(arguments.command, owns_process=argv is None)(arguments)
         sys.stdout.flush()
     except KeyboardInterrupt:
         return 130
@@ -27,3 +30,16 @@ def main(argv: Sequence[str] | None = None) -> int:
         say(f"skprocrustes: error: {explain(error)}")
         return 1
     return status or 0
+
+
+def _load(command: str, owns_process: bool) -> Callable:
+    if command == "demo":
+        return lambda _: import_module("..demo", __name__).main()
+    # Imports leave no garbage. Looking for it, then and at exit, takes a quarter of a short run.
+    if owns_process:
+        gc.disable()
+    run = import_module(f"._{command}", __name__).run
+    if owns_process:
+        gc.freeze()
+        gc.enable()
+    return run

@@ -1,13 +1,10 @@
 """The table of commands."""
 
-from argparse import ArgumentParser, Namespace
-from functools import partial
-from importlib import import_module
+from argparse import ArgumentParser
 from typing import Any, NoReturn
 
 from .. import __version__
 from ._arguments import COMMANDS
-from ._console import use_utf8
 
 
 class _Parser(ArgumentParser):
@@ -30,13 +27,6 @@ class _CommandParser(_Parser):
             self._is_mixing = False
 
 
-def _run(name: str, arguments: Namespace) -> int | None:
-    use_utf8()
-    if name == "demo":
-        return import_module("..demo", __package__).main()
-    return import_module(f"._{name}", __package__).run(arguments)
-
-
 def make_parser() -> ArgumentParser:
     parser = _Parser(
         prog="skprocrustes", description="Align word vectors and induce bilingual dictionaries."
@@ -49,7 +39,7 @@ def make_parser() -> ArgumentParser:
         add_arguments(command)
         command.add_argument("--json", action="store_true", help="print results as JSON")
         command.add_argument("-q", "--quiet", action="store_true", help="show no progress")
-        command.set_defaults(run=partial(_run, name))
+        command.set_defaults(command=name)
     command = commands.add_parser("demo", help="Align the bundled English and French vectors.")
-    command.set_defaults(run=partial(_run, "demo"))
+    command.set_defaults(command="demo")
     return parser

@@ -206,6 +206,19 @@ def shifted(maps: list[ChainedMap], origin: np.ndarray | None) -> list[ChainedMa
     )
 
 
+def merged(chain: ChainedMap) -> ChainedMap:
+    """Multiply out the linear steps that follow an affine one, which halves the time of most."""
+    steps: list[Any] = []
+    for step in chain.transformers:
+        last = steps[-1] if steps else None
+        if type(step) is type(last) is AffineMap and step.origin is last.offset is None:
+            matrix = np.matmul(last.matrix, step.matrix[: last.n_features_out_], dtype=np.float64)
+            steps[-1] = AffineMap(matrix, last.origin, step.offset, last.n_padding)
+        else:
+            steps.append(step)
+    return ChainedMap(steps, chain.width)
+
+
 def fit_chain(transformer: Any, vectors: np.ndarray) -> ChainedMap:
     """Start a chain with a clone of the transformer, fitted on the vectors, or with nothing."""
     with config_context(transform_output="default"):

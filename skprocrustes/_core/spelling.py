@@ -34,44 +34,58 @@ def likeness(left: np.ndarray, right: np.ndarray, scorer: Any) -> np.ndarray:
 
 
 def number_affixes(words: Iterable[str], size: int) -> np.ndarray:
-    """Number the words by their first `size` letters, or their last `-size`.
+    """Number the words by their first `size` letters, in the order in which they come.
 
     The first few letters are a stemmer that needs to know no language.
     """
-    return _numbered(words, size)[0]
-
-
-def _numbered(words: Iterable[str], size: int) -> tuple[np.ndarray, dict[str, int]]:
-    part, numbers = _affix(size), dict[str, int]()
-    return np.array([numbers.setdefault(w[part], len(numbers)) for w in words], np.int32), numbers
-
-
-def _affix(size: int) -> slice:
-    return slice(size) if size > 0 else slice(size, None)
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(word[:size], len(numbers)) for word in words], np.int32)
 
 
 class Spelling:
     """A vocabulary in lower case, with its transliterations and hashed letter n-grams."""
 
     def __init__(self, words: Sequence[str] | np.ndarray) -> None:
-        self.words = list(map(lower, words))
-        self.latin = np.array([transliterate(word).lower() for word in self.words], dtype=object)
-        self.lengths = np.array([len(word) for word in self.latin], dtype=np.float32)
-        self._affixes: dict[int, tuple[np.ndarray, dict[str, int]]] = {}
+        self.words = [word.lower() if word.isascii() else lower(word) for word in words]
+        self._affixes: dict[int, tuple[np.ndarray, np.ndarray]] = {}
+
+    @cached_property
+    def latin(self) -> np.ndarray:
+        return np.array([transliterate(word).lower() for word in self.words], object)
+
+    @cached_property
+    def lengths(self) -> np.ndarray:
+        return np.fromiter(map(len, self.latin), np.float32, len(self.words))
 
     def affix(self, size: int) -> np.ndarray:
-        """Return `number_affixes` of the words."""
-        return self._numbered(size)[0]
+        """Give one number to all words with the same first `size` letters, or last `-size`."""
+        return self._numbered(size)[1]
 
-    def affix_of(self, words: list[str], size: int) -> np.ndarray:
-        """Give any lower-case words the numbers of their affixes here, or -1."""
-        part, numbers = _affix(size), self._numbered(size)[1]
-        return np.array([numbers.get(word[part], -1) for word in words], np.int32)
+    def affix_of(self, others: "Spelling", size: int) -> np.ndarray:
+        """Give any words the numbers of their affixes here, or -1."""
+        known, wanted = self._numbered(size)[0], others._hashed(size)
+        places = known.searchsorted(wanted).clip(max=len(known) - 1)
+        return np.where(known[places] == wanted, places, -1)
 
-    def _numbered(self, size: int) -> tuple[np.ndarray, dict[str, int]]:
+    def _numbered(self, size: int) -> tuple[np.ndarray, np.ndarray]:
         if size not in self._affixes:
-            self._affixes[size] = _numbered(self.words, size)
+            self._affixes[size] = np.unique(self._hashed(size), return_inverse=True)
         return self._affixes[size]
+
+    def _hashed(self, size: int) -> np.ndarray:
+        """Hash each word's affix to 64 bits, which no two of a vocabulary share by accident."""
+        letters, ends, whole = self._letters
+        lengths, total = whole.clip(max=abs(size)), np.zeros(len(ends), np.uint64)
+        starts = ends - (lengths if size < 0 else whole)
+        for place in range(lengths.max(initial=0)):
+            rows = np.flatnonzero(lengths > place)
+            total[rows] = _mixed(total[rows], letters[starts[rows] + place] + 1)
+        return total
+
+    @cached_property
+    def _letters(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        lengths = np.fromiter(map(len, self.words), np.intp, len(self.words))
+        return _code_points(self.words), lengths.cumsum(), lengths
 
     @cached_property
     def grams(self) -> sparse.csr_array:
@@ -90,24 +104,34 @@ class Spelling:
 
     def embed_latin(self, rows: Any = slice(None)) -> np.ndarray:
         """Give words that are spelled alike similar vectors, by a random projection."""
-        return unit_rows(self.latin_grams[rows] @ _random_signs())
+        grams = self.latin_grams[rows]
+        used = np.flatnonzero(np.bincount(grams.indices))
+        signs = np.unpackbits(_random_bits()[used], axis=1).astype(np.float32) * 2 - 1
+        return unit_rows(grams[:, used] @ signs)
 
 
 @cache
-def _random_signs() -> np.ndarray:
+def _random_bits() -> np.ndarray:
     random_bytes = np.random.RandomState(0).bytes(N_BUCKETS * LATIN_WIDTH // 8)
-    bits = np.unpackbits(np.frombuffer(random_bytes, "u1"))
-    return bits.reshape(N_BUCKETS, LATIN_WIDTH).astype(np.float32) * 2 - 1
+    return np.frombuffer(random_bytes, "u1").reshape(N_BUCKETS, -1)
+
+
+def _code_points(words: list[str]) -> np.ndarray:
+    return np.frombuffer("".join(words).encode("utf-32-le", "surrogatepass"), np.uint32)
+
+
+def _mixed(total: np.ndarray, letters: np.ndarray) -> np.ndarray:
+    return ((total ^ (total >> np.uint64(29))) + letters) * _MIX
 
 
 def _count_grams(words: list[str], sizes: tuple[int, ...]) -> sparse.csr_array:
     padded = [f" {word[:LONGEST]} " for word in words]
-    letters = np.frombuffer("".join(padded).encode("utf-32-le", "surrogatepass"), np.uint32)
+    letters = _code_points(padded)
     ends = np.cumsum([len(word) for word in padded])
     room = np.repeat(ends, np.diff(ends, prepend=0)) - np.arange(len(letters))
     total, buckets = np.zeros(len(letters), np.uint64), []
     for size in range(1, max(sizes) + 1):
-        total = ((total ^ (total >> np.uint64(29))) + np.roll(letters, 1 - size)) * _MIX
+        total = _mixed(total, np.roll(letters, 1 - size))
         if size in sizes:
             buckets.append((total >> np.uint64(48)).astype(np.int32))
     inside = (room[:, None] >= np.array(sizes)).astype(np.float32)

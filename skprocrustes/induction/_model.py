@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 import numpy as np
 
 from .._core.linalg import is_present
-from .._core.maps import project, shifted
+from .._core.maps import merged, project, shifted
 from .._core.pairs import NO_PAIRS, only
 from .._core.samples import spread_known
 from .._core.spaces import EmbeddingSpace
@@ -193,7 +193,7 @@ class TranslationModel:
     def _vectors(self, language: int, own_map: Any = None) -> np.ndarray:
         def build() -> np.ndarray:
             own = self.spaces[language].vectors
-            vectors = project(own_map or self._maps[language], own)
+            vectors = project(merged(own_map or self._maps[language]), own)
             if language == 1 and own_map is None:
                 vectors = borrow(vectors, self.borrowing, self.spaces, self._maps)
             vectors[~is_present(own)] = 0

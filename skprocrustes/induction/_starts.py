@@ -12,6 +12,7 @@ from ._diagnosis import is_reproducible, known_words_translate, telling_pairs
 from ._schedule import quick_fit
 from ._self_learning import self_learn, with_induced
 from ._state import FitState, held_out_score
+from ._steps import carry_all
 
 STRONG_SEED = 500  # given words that need no warm-up
 WORDS_PER_DIMENSION = 8  # with fewer, a map fits any pairs, and a warm-up's noise stays for good
@@ -60,7 +61,10 @@ def choose_start(state: FitState, schedule: Any, is_auto: bool) -> FitState:
             state = state.replace(is_confirmed=True, cognates=np.vstack([state.cognates, extra]))
         if state.is_confirmed:
             break
-    merits = np.array([merit(run) for run in runs])
+    if len(held_out) and len(runs) > 1:  # one full search serves all, as far as they agree
+        state = state.replace(carried=carry_all(runs[-1]).carried)
+        runs = [run.replace(carried=state.carried) for run in runs]
+    merits = np.array([merit(run) for run in runs] if len(runs) > 1 else [1.0])
     is_kept = merits >= (AS_GOOD if len(held_out) else 1) * merits.max()
     induced = np.vstack([run.induced for run, kept in zip(runs, is_kept, strict=True) if kept])
     return with_induced(state, induced)

@@ -114,7 +114,7 @@ class SpellingEvidence(BaseEstimator):
         letters = embed_letters(self.letter_maps_[0], asked)
         tables = alignment.remember("affixes", lambda: _affix_tables(alignment))
         surprise = {
-            sizes: table.surprise(words, source.affix_of(asked.words, sizes[0]), candidates)
+            sizes: table.surprise(words, source.affix_of(asked, sizes[0]), candidates)
             for sizes, table in tables.items()
         }
         stems, score = target.affix(STEM)[candidates], shortlists.features["score"]
