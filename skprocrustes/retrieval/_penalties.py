@@ -4,12 +4,17 @@ from collections.abc import Callable
 from typing import Any, Literal, Protocol
 
 import numpy as np
+from scipy import sparse
 from sklearn.base import BaseEstimator
 
+from .._core.linalg import unit_rows
+from .._utils.threads import map_rows, thread_map
 from .._utils.validation import check_integer, check_number
 
 MetricName = Literal["csls", "cosine", "inverted_softmax"]
-BOUND_STEP = 24  # a bound from one query in so many is cheap, and still rules most candidates out
+BOUND_SHARE = 40  # a bound looks at one query in so many
+GROUP_SIZE = 1500  # candidates that share those queries; for fewer, packing them would not pay
+N_ROUNDS = 2  # of k-means, which only has to put like candidates together
 
 
 class Metric(Protocol):
@@ -99,7 +104,7 @@ class CSLS(BaseEstimator):
         return half_mean(search.top_k(candidates, queries, self.n_neighbors)[0])
 
     def penalty_bound(self, candidates: np.ndarray, queries: np.ndarray, search: Any) -> np.ndarray:
-        """Return the penalty against some of the queries, which cannot be larger.
+        """Return the penalty against the queries in each candidate's region, which is no larger.
 
         Parameters
         ----------
@@ -112,11 +117,30 @@ class CSLS(BaseEstimator):
             The penalties.
         """
         self._check_parameters()
-        step = max(1, min(BOUND_STEP, len(queries) // self.n_neighbors))
-        return self.penalty(candidates, queries[::step], search)
+        size = min(len(queries), max(self.n_neighbors, len(queries) // BOUND_SHARE))
+        groups, centres = _group(candidates, search)
+        bound = np.empty(len(candidates), np.float32)
+
+        def settle(group: int) -> None:
+            members, pool = groups == group, np.argpartition(-closeness[group], size - 1)[:size]
+            bound[members] = self.penalty(candidates[members], queries[pool], search)
+
+        closeness = map_rows(lambda rows: rows @ centres.T, queries).T
+        thread_map(settle, np.unique(groups))
+        return bound
 
     def _check_parameters(self) -> None:
         check_integer(self.n_neighbors, "n_neighbors", 1)
+
+
+def _group(vectors: np.ndarray, search: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Return each vector's group, and the groups' mean directions."""
+    centres = vectors[::GROUP_SIZE]
+    for _ in range(N_ROUNDS):
+        groups = search.top_k(vectors, centres, 1)[1][:, 0]
+        parts = np.ones(len(groups), np.float32), (groups, np.arange(len(groups)))
+        centres = unit_rows(sparse.csr_array(parts) @ vectors)
+    return groups, centres
 
 
 class InvertedSoftmax(BaseEstimator):

@@ -152,7 +152,8 @@ def fit_reranker(state: FitState, reranker: ShortlistReranker) -> FitState:
         )
         features, (labels, ranks) = stack(parts), map(np.vstack, tables)
         start = score(weights[0]["ranking"], features, np.float32)
-        offsets = selection_offsets(start, labels != 0, ranks)
+        distances = features.get("rank_distance", np.zeros_like(start))
+        offsets = selection_offsets(start, labels != 0, ranks, distances)
         tasks: list[Any] = [
             (weights[0], features, labels, offsets),
             (weights[1], _geometry_of(features, size), labels[:, :size], offsets[:, :size]),

@@ -28,7 +28,7 @@ LAST = -1e3  # a score that has no share
 UNJUDGED = -1  # labels a candidate that may be right or wrong, beside 1 and 0
 SURE = 1.01  # keeps the odds of a whole share finite
 # In a list that was chosen by its answers, these tell how, and not what translates what.
-OF_THE_LIST = "rank", "rank_gap", "rank_distance", "claims", "neighbour_votes", "foreign_rank"
+OF_THE_LIST = "claims", "neighbour_votes", "encoder_neighbour_claim"
 CORRECTED = "one", "log_share", "log_odds", "is_first", "first copy"  # terms of the calibration
 HALVING = 4500  # examples, beside which the built-in scores count half
 STIFFNESS = 10  # pulls those corrections to zero, as about 50 examples would
