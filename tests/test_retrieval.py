@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal, assert_equal
 from scipy.special import softmax
 from sklearn.preprocessing import normalize
 
-from skprocrustes.retrieval import CSLS, Cosine, InvertedSoftmax, _ranker
+from skprocrustes.retrieval import CSLS, Cosine, InvertedSoftmax, _penalties, _ranker
 from skprocrustes.retrieval._mutual import best_partners
 from skprocrustes.retrieval._ranker import Ranker
 from skprocrustes.search import ExactSearch
@@ -62,3 +62,13 @@ def test_penalties_on_demand_change_no_answer(monkeypatch):
     assert_equal(tuple(map(np.vstack, zip(*answers, strict=True))), expected)
     assert 0 < lazy._is_exact.mean() < 0.5
     assert Ranker(A, B, PlainCSLS(), ExactSearch())._is_exact.all()
+
+
+def test_the_bound_is_below_the_penalty_and_close_where_words_cluster(monkeypatch):
+    monkeypatch.setattr(_penalties, "GROUP_SIZE", 20)
+    random = np.random.default_rng(0)
+    topics = np.repeat(random.normal(size=(60, 12)), 40, axis=0)
+    A, B = (normalize(topics + 0.2 * random.normal(size=topics.shape)).astype("f4") for _ in "AB")
+    A[::9], B[::7] = 0, 0
+    gap = CSLS().penalty(B, A, ExactSearch()) - CSLS().penalty_bound(B, A, ExactSearch())
+    assert gap.min() == 0 and (gap == 0).mean() > 0.9

@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_array_equal
 
 from skprocrustes import BootstrapDictionaryInducer, EmbeddingSpace, MeaningChangeDetector
+from skprocrustes._core.spelling import Spelling
 from skprocrustes._core.tokens import fold
 from skprocrustes.metrics import AlignedSpaces, coverage, evaluate
 
@@ -78,3 +79,12 @@ def test_identical_strings_and_meaning_change_ignore_case(toy):
     assert_array_equal(model.predict(toy.source.words), shouted.words)
     detector = MeaningChangeDetector().fit(toy.source, with_twins(toy.source))
     assert len(detector.words_) == 600 and np.median(detector.distances_) < 0.2
+
+
+@pytest.mark.parametrize("size", [1, 3, 99, -1, -2])
+def test_words_share_a_number_only_if_they_share_the_affix(size):
+    words = ["", "a", "aa", "ab", "Abc", "abcd", "b", "ba", "\0a", "дом", "дома", "家", "𐐨a"]
+    parts = np.array([w.lower()[:size] if size > 0 else w.lower()[size:] for w in words], object)
+    numbers = (spelling := Spelling(words)).affix(size)
+    assert ((numbers[:, None] == numbers) == (parts[:, None] == parts)).all()
+    assert spelling.affix_of(Spelling(["ДОМ", "zzz"]), size).tolist() == [numbers[9], -1]

@@ -17,9 +17,9 @@ from .._utils.forks import cached_property
 from ._encoding import Encoding, reduced
 
 N_ALIKE = 10  # known words whose vectors are averaged
-TEMPERATURE = 0.07  # a word that is this much less alike gets about a third of the share
+TEMPERATURE = 0.1  # a word that is this much less alike gets about a third of the share
 LEAST_ALIKE = 0.3  # cosine of letter n-grams; with less, there is no answer
-GUESSED = {False: 0.6, True: 0.9}  # of a known word's probability, by whether there is an encoder
+GUESSED = {False: 0.75, True: 0.9}  # of a known word's probability, by whether there is an encoder
 RARE = 300  # the rank from which a word counts half in a phrase, so that "l'" counts for little
 COMPARED_AT_ONCE = 256  # words
 

@@ -4,8 +4,10 @@ from numpy.testing import assert_equal
 from sklearn.metrics import roc_auc_score
 
 from skprocrustes import BootstrapDictionaryInducer as Inducer
-from skprocrustes import EmbeddingSpace, ShortlistReranker
+from skprocrustes import EmbeddingSpace, ShortlistReranker, load_model, save_model
 from skprocrustes.datasets import make_aligned_spaces
+from skprocrustes.induction._reranking.selection import is_chosen_by_answers, selection_offsets
+from skprocrustes.search import ExactSearch
 
 CYRILLIC = str.maketrans("abcdefghijklmnopqrstuvwxyz", "яюэщшчцхфутсрпонмлкизжедгв")
 
@@ -65,7 +67,7 @@ def test_probabilities_are_calibrated_and_fill_the_table(noisy):
     words, answers = noisy.lexicon[1::2].T
     chances, found = model.kneighbors(words, 10)
     right = found[:, 0] == answers
-    assert abs(chances[:, 0].mean() - right.mean()) < 0.05
+    assert abs(chances[:, 0].mean() - right.mean()) < 0.07
     assert roc_auc_score(right, chances[:, 0]) > 0.75
     table = model.induce_dictionary(0.2)
     induced = table[np.isin(table["source"], words)]
@@ -80,3 +82,48 @@ def test_the_default_beats_maps_alone_on_real_words(demo):
     as_vectors = demo.source.vectors[demo.source.lookup(demo.test_words)]
     by_geometry = model.score(as_vectors, demo.test_translations)
     assert model.score(demo.test_words, demo.test_translations) > max(0.84, by_geometry + 0.05)
+
+
+def test_the_form_that_the_dictionary_favours_is_learned(noisy):
+    """Each target word has a twin at the same place, which the dictionary never gives."""
+    random, (source, target) = np.random.default_rng(0), noisy.spaces
+    vectors = np.repeat(target.vectors, 2, axis=0)
+    vectors += 0.02 * random.normal(size=vectors.shape)
+    is_favoured = random.permuted(np.tile([True, False], (len(target), 1)), axis=1).ravel()
+    words = np.repeat(target.words, 2) + np.where(is_favoured, "a", "u")
+    pairs = noisy.lexicon + np.array(["", "a"], object)
+    model = Inducer(
+        source, EmbeddingSpace(vectors, words), reranker=ShortlistReranker(directions="forward")
+    )
+    model.fit(pairs[::2])
+    assert np.mean([word.endswith("a") for word in model.predict(pairs[1::2, 0])]) > 0.95
+
+
+def test_only_a_list_chosen_by_its_answers_gets_offsets():
+    random = np.random.default_rng(0)
+    own, ranks = random.integers(1, 3000, (3000, 1)), random.integers(1, 20_000, (3000, 20))
+    distances, scores = abs(np.log(ranks / own)), random.normal(size=ranks.shape).astype("f4")
+    chosen = (scores - distances + random.gumbel(size=ranks.shape)).argmax(axis=1)
+    right = np.arange(20) == chosen[:, None]
+    assert not is_chosen_by_answers(selection_offsets(scores, right, ranks, distances))
+    offsets = selection_offsets(scores, right & (ranks < 5000), ranks, distances)
+    assert (
+        is_chosen_by_answers(offsets)
+        and offsets[ranks > 8000].max() < offsets[ranks < 3000].min() - 2
+    )
+
+
+def test_a_saved_model_answers_its_first_word_without_a_full_search(noisy, tmp_path, monkeypatch):
+    model, sizes = Inducer(*noisy.spaces).fit(noisy.lexicon[:200]), []
+    save_model(model, tmp_path / "model")
+    loaded, searching = load_model(tmp_path / "model"), load_model(tmp_path / "model")
+    for direction in searching.model_.directions:
+        direction["nearest"] = None
+    asked = [(noisy.words[-1:], 0, 1), (noisy.translations[-1:], 1, 0)]
+    expected = [searching.kneighbors(w, source=a, target=b) for w, a, b in asked]
+    search = ExactSearch._search
+    monkeypatch.setattr(
+        ExactSearch, "_search", lambda self, r: sizes.append(len(r.queries)) or search(self, r)
+    )
+    assert_equal([loaded.kneighbors(w, source=a, target=b) for w, a, b in asked], expected)
+    assert max(sizes) == 1

@@ -135,7 +135,8 @@ def fit_reranker(state: FitState, reranker: ShortlistReranker) -> FitState:
     words = state.random.permutation(np.union1d(examples[:, 0], refused[:, 0]))[:MOST_EXAMPLES]
 
     learns = len(words) >= FEWEST_EXAMPLES and not state.failure
-    sources = sources + [FormEvidence(endings=spelled)] * learns
+    endings = reranker.spelling and state.vocabularies[1].has_spelling
+    sources = sources + [FormEvidence(endings)] * learns
 
     def describe_unseen(fold: np.ndarray) -> tuple[Features, np.ndarray, np.ndarray]:
         # Like other words, these vouch for their own answers, which may be wrong.
