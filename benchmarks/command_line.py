@@ -1,43 +1,25 @@
 """Run the command line beside VecMap's scripts, as a user would: processes and text files.
 
-Usage: python benchmarks/command_line.py DATA [speed] [export] --vecmap FOLDER
+Usage: python benchmarks/command_line.py DATA [speed] [real] [start_up] [export] --vecmap FOLDER
 
-speed:  from two text files to a saved model and a score, on synthetic vectors. The environment
-        variable N_WORDS sets their number (default 200000).
-export: the P@1 that VecMap's evaluation gives our exported English and French vectors.
+speed:    from two text files to a saved model and a score, on synthetic vectors. The environment
+          variable N_WORDS sets their number (default 200000).
+real:     the same on the English and French vectors.
+start_up: help, and one word from a saved model, beside an import of scikit-learn.
+export:   the P@1 that VecMap's evaluation gives our exported English and French vectors.
 """
 
 import json
 import os
 import re
-import subprocess
 import sys
-import tempfile
-from contextlib import contextmanager
-from pathlib import Path
 
-import common
-
-from skprocrustes.io import write_dictionary, write_embeddings
+import common  # isort: skip
+import numpy as np
+from common import in_files, python
 
 ALIGN = "align source.vec target.vec --dictionary train.txt --test test.txt --output model"
 MAPPED = "source.mapped.vec target.mapped.vec"
-
-
-@contextmanager
-def in_files(pair):
-    with tempfile.TemporaryDirectory() as folder:
-        for name, space in zip(["source.vec", "target.vec"], pair.spaces, strict=True):
-            write_embeddings(Path(folder, name), space)
-        for part in "train", "test":
-            write_dictionary(Path(folder, f"{part}.txt"), *pair[part])
-        yield folder
-
-
-def python(folder, *arguments):
-    """Return a fresh process's seconds and output."""
-    command = [sys.executable, *arguments]
-    return common.timed(lambda: subprocess.check_output(command, cwd=folder, text=True))
 
 
 def ours(folder, command):
@@ -65,10 +47,16 @@ def vecmap_evaluation(arguments, folder):
 
 
 def speed(arguments):
-    pair = common.large_pair(int(os.environ.get("N_WORDS", 200_000)))
+    from_files(arguments, common.large_pair(int(os.environ.get("N_WORDS", 200_000))))
+
+
+def real(arguments):
+    from_files(arguments, common.load_pair(arguments.data, "fr"))
+
+
+def from_files(arguments, pair):
     print(f"{pair.spaces[0]}, {len(pair.train[0])} training and {len(pair.test[0])} test words")
     with in_files(pair) as folder:
-        del pair
         mapping = vecmap_mapping(arguments, folder)
         scoring, their_p1 = vecmap_evaluation(arguments, folder)
         seconds, p1 = ours(folder, ALIGN)
@@ -77,6 +65,20 @@ def speed(arguments):
     common.row("VecMap mapping and evaluation", [mapping + scoring, their_p1])
     common.row("skprocrustes align", [seconds, p1])
     common.row("times as fast", [(mapping + scoring) / seconds], "{:8.2f}")
+
+
+def start_up(arguments):
+    with in_files(common.load_pair(arguments.data, "fr")) as folder:
+        ours(folder, ALIGN)
+        jobs = {
+            "import sklearn.linear_model": ["-c", "import sklearn.linear_model"],
+            "--help": ["-m", "skprocrustes", "--help"],
+            "translate, one word": ["-m", "skprocrustes", "translate", "model", "horse"],
+        }
+        rounds = [[python(folder, *job)[0] for job in jobs.values()] for _ in range(7)]
+    common.row("", ["seconds", "ratio"], "{:>8}")
+    for name, seconds in zip(jobs, least := np.min(rounds, axis=0), strict=True):
+        common.row(name, [seconds, seconds / least[0]], "{:8.2f}")
 
 
 def export(arguments):
@@ -91,4 +93,4 @@ def export(arguments):
 
 
 if __name__ == "__main__":
-    common.parse(__doc__, {"speed": speed, "export": export}, "vecmap")
+    common.parse(__doc__, {f.__name__: f for f in (speed, real, start_up, export)}, "vecmap")

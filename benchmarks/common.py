@@ -7,23 +7,30 @@ os.environ.pop("OPENBLAS_CORETYPE", None)
 os.environ.pop("OPENBLAS_L2_SIZE", None)
 
 import argparse
+import compileall
 import json
+import subprocess
+import sys
+import tempfile
 import time
 import warnings
-from contextlib import nullcontext
+from contextlib import contextmanager, nullcontext
 from functools import cache
 from pathlib import Path
+from subprocess import PIPE
 from unittest.mock import patch
 
 import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Bunch
 
+import skprocrustes
 from skprocrustes.datasets import make_aligned_spaces
 from skprocrustes.induction._reranking import weights
-from skprocrustes.io import read_dictionary, read_embeddings
-from skprocrustes.search import ExactSearch
+from skprocrustes.io import read_dictionary, read_embeddings, write_dictionary, write_embeddings
+from skprocrustes.search import ExactSearch, carry, top_k_both
 
+SAMPLE = 20_000  # a peer's time is linear in the queries, so it gets at most this many
 PAIRS = {
     "fr": ("trained", "fr"),
     "es": ("trained", "es"),
@@ -51,9 +58,11 @@ def parse(description, parts, *peers):
 
 def load_kernels():
     """Keep the one-off compile, or the load from its cache, out of the timings."""
+    compileall.compile_dir(Path(skprocrustes.__file__).parent, quiet=2)  # as an install does
     vectors = random_unit(11_000, 16)
     for n_queries in len(vectors), 8:
         ExactSearch().top_k(vectors[:n_queries], vectors, 1)
+    top_k_both(ExactSearch(), vectors, vectors, 1, carry(ExactSearch(), vectors, vectors, 1, None))
 
 
 @cache
@@ -115,6 +124,40 @@ def timed(work, repeats=1):
         result = work()
         best = min(best, time.perf_counter() - start)
     return best, result
+
+
+def bare_product(Q, C):
+    """Return the seconds of the blocked product alone, with the better of two block shapes."""
+    n_queries = min(SAMPLE, len(Q))
+
+    def multiply(n_rows, n_columns):
+        out = np.empty((min(n_rows, n_queries), min(n_columns, len(C))), np.float32)
+        for i in range(0, n_queries, n_rows):
+            for j in range(0, len(C), n_columns):
+                left, right = Q[i : i + n_rows], C[j : j + n_columns]
+                np.matmul(left, right.T, out=out[: len(left), : len(right)])
+
+    shapes = (2000, 2000), (2000, 20_000)
+    return min(timed(lambda s=s: multiply(*s), 2)[0] for s in shapes) * len(Q) / n_queries
+
+
+def python(folder, *arguments, statuses=(0,)):
+    """Return a fresh process's seconds and output."""
+    command = [sys.executable, *map(str, arguments)]
+    seconds, done = timed(lambda: subprocess.run(command, cwd=folder, text=True, stdout=PIPE))
+    if done.returncode not in statuses:
+        done.check_returncode()
+    return seconds, done.stdout
+
+
+@contextmanager
+def in_files(pair):
+    with tempfile.TemporaryDirectory() as folder:
+        for name, space in zip(["source.vec", "target.vec"], pair.spaces, strict=True):
+            write_embeddings(Path(folder, name), space)
+        for part in "train", "test":
+            write_dictionary(Path(folder, f"{part}.txt"), *pair[part])
+        yield folder
 
 
 def run(inducer, train, test):

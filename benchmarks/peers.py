@@ -103,7 +103,7 @@ def vecmap_supervised(checkout, spaces, train_file, test_file):
     return mapping + scoring, float(re.search(r"Accuracy: *([\d.]+)", printed)[1])
 
 
-def vecmap_pass_seconds(checkout, pair, n_passes=10):
+def vecmap_pass_seconds(checkout, pair, n_passes=3):
     """Time passes of self-learning from 25 pairs, by the moments at which it reports them."""
     import time
 

@@ -1,8 +1,6 @@
-"""Large vocabularies: whole fits against VecMap, memory maps, one-word queries, start-up, GPU."""
+"""Large and wide vocabularies: whole fits, memory maps, one-word queries, and the GPU."""
 
 import common  # isort: skip
-import subprocess
-import sys
 import tempfile
 import tracemalloc
 from functools import cache
@@ -11,8 +9,11 @@ from pathlib import Path
 import numpy as np
 import peers
 from common import random_unit, row, run, timed
+from scipy.linalg import orthogonal_procrustes
 
 from skprocrustes import BootstrapDictionaryInducer as Inducer
+from skprocrustes import EmbeddingSpace, ShortlistReranker
+from skprocrustes._core.encoders import encode_vocabulary, load_encoder
 from skprocrustes.io import write_dictionary
 from skprocrustes.search import ExactSearch
 
@@ -47,16 +48,33 @@ def one_fit(arguments):
 
 
 def default_fit(arguments):
-    pair = large_pair(200_000)
-    paper, default = (
-        run(model, pair.train, pair.test)
-        for model in (Inducer.from_paper(*pair.spaces), Inducer(*pair.spaces))
+    """The default fit, both directions included, in bare products of the two vocabularies."""
+    row("", ["seconds", "product", "ratio", "P@1"], "{:>8}")
+    pairs = {"English-French": common.load_pair(arguments.data, "fr")}
+    for name, pair in (pairs | {"20,000 x 1,024": large_pair(20_000, 1024)}).items():
+        product = common.bare_product(*(space.vectors.astype("f4") for space in pair.spaces))
+        ours = run(Inducer(*pair.spaces), pair.train, pair.test)
+        row(name, [ours.fit, product, ours.fit / product, ours.p1], "{:8.2f}")
+    pair = large_pair(3000, 4096)
+    scipy = timed(lambda: orthogonal_procrustes(*(space.vectors for space in pair.spaces)))[0]
+    ours = run(Inducer(*pair.spaces), pair.train, pair.test)
+    row("3,000 x 4,096, beside scipy", [ours.fit, scipy, ours.fit / scipy, ours.p1], "{:8.2f}")
+
+
+def all_axes(arguments):
+    """What narrowing costs, on a synthetic pair and on a real encoder's vectors."""
+    real, encoder = (
+        common.load_pair(arguments.data, "ru"),
+        load_encoder("sentence-transformers/LaBSE"),
     )
-    for figure in "fit", "seconds", "p1":
-        row(
-            f"{figure}: paper, default, ratio",
-            [paper[figure], default[figure], default[figure] / paper[figure]],
-        )
+    encoded = (encode_vocabulary(encoder, space.words.tolist()) for space in real.spaces)
+    real.spaces = [EmbeddingSpace(v, s.words) for v, s in zip(encoded, real.spaces, strict=True)]
+    row("", ["seconds", "P@1", "all axes", "P@1"], "{:>8}")
+    for name, pair in ("10,000 x 1,024", large_pair(10_000, 1024)), ("LaBSE, Russian", real):
+        forward = ShortlistReranker(directions="forward")
+        models = (Inducer(*pair.spaces, n_components=n, reranker=forward) for n in ("auto", None))
+        runs = [run(model, pair.train, pair.test) for model in models]
+        row(name, [figure for each in runs for figure in (each.fit, each.p1)])
 
 
 def one_word(arguments):
@@ -96,16 +114,6 @@ def memory_map(arguments):
             )
 
 
-def start_up(arguments):
-    ours, theirs = (
-        timed(
-            lambda m=module: subprocess.run([sys.executable, "-c", f"import {m}"], check=True), 7
-        )[0]
-        for module in ("skprocrustes", "sklearn.linear_model")
-    )
-    row("import: ours, scikit-learn, ratio", [ours, theirs, ours / theirs], "{:8.2f}")
-
-
 def gpu(arguments):
     """Time the search against plain half-precision PyTorch, then an epoch and a weak start."""
     import torch
@@ -136,5 +144,5 @@ def gpu(arguments):
 
 
 if __name__ == "__main__":
-    parts = one_fit, default_fit, one_word, memory_map, start_up, gpu
+    parts = one_fit, default_fit, all_axes, one_word, memory_map, gpu
     common.parse(__doc__, {f.__name__: f for f in parts}, "vecmap")

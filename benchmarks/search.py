@@ -6,27 +6,12 @@ import subprocess
 import sys
 
 import numpy as np
-from common import random_unit, row, timed
+from common import SAMPLE, bare_product, random_unit, row, timed
 from threadpoolctl import threadpool_limits
 
 from skprocrustes import EmbeddingNormalizer
 from skprocrustes.search import ExactSearch, NNDescentSearch, _paths
 from skprocrustes.search._compiled_paths import compiled_paths
-
-SAMPLE = 20_000  # the peers' time is linear in the queries, so they get at most this many
-
-
-def bare_product(Q, C):
-    """Return the seconds of the blocked product alone, with the better of two block shapes."""
-
-    def multiply(n_rows, n_columns):
-        out = np.empty((n_rows, n_columns), np.float32)
-        for i in range(0, SAMPLE, n_rows):
-            for j in range(0, len(C), n_columns):
-                np.matmul(Q[i : i + n_rows], C[j : j + n_columns].T, out=out)
-
-    shapes = (2000, 2000), (2000, 20_000)
-    return min(timed(lambda s=s: multiply(*s), 2)[0] for s in shapes) * len(Q) / SAMPLE
 
 
 def faiss_flat(Q, C):

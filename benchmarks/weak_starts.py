@@ -37,6 +37,11 @@ def speed(arguments):
     for start, n_passes in VECMAP_PASSES.items():
         seconds = from_start(pair, start).fit
         row(start, [a_pass * n_passes, seconds, a_pass * n_passes / seconds])
+    theirs, seconds = (
+        a_pass * VECMAP_PASSES["25 pairs"],
+        run(Inducer(*pair.spaces), pair.train25, pair.test).fit,
+    )
+    row("25 pairs, default fit", [theirs, seconds, theirs / seconds])
 
 
 def support(arguments):

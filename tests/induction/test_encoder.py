@@ -69,6 +69,14 @@ def test_an_encoder_of_noise_changes_nothing(plain):
     assert_equal(model.kneighbors(TEST[:, 0]), plain.kneighbors(TEST[:, 0]))
 
 
+def test_shared_names_do_not_make_noise_look_informative():
+    names = dict(DATA.lexicon[::3, ::-1])
+    target = EmbeddingSpace(DATA.target.vectors, [names.get(w, w) for w in DATA.target.words])
+    pairs = [(word, names.get(translation, translation)) for word, translation in TRAIN[:100]]
+    model = Inducer(DATA.source, target, encoder=Table(1000)).fit(pairs)
+    assert not any(isinstance(source, EncoderEvidence) for source in model.reranker_.evidence_)
+
+
 def test_the_encoders_own_vectors_are_advised_where_the_given_ones_fail():
     noise = np.random.default_rng(0).normal(size=DATA.target.vectors.shape)
     target = EmbeddingSpace(noise, DATA.target.words)

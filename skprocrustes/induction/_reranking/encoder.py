@@ -167,5 +167,9 @@ class EncoderEvidence(BaseEstimator):
 
 def encoder_matters(state: FitState) -> bool:
     """Say whether there is an encoder, and it finds paired words alike."""
-    source, target = (vocabulary.encoded for vocabulary in state.vocabularies[:2])
-    return source is not None and beats_chance(source[state.pairs[:, 0]], target[state.pairs[:, 1]])
+    source, target = state.vocabularies[:2]
+    if source.encoded is None:
+        return False
+    # Any encoder at all gives a word that is spelled the same the same vector.
+    left, right = state.pairs[source.words[state.pairs[:, 0]] != target.words[state.pairs[:, 1]]].T
+    return len(left) > 0 and beats_chance(source.encoded[left], target.encoded[right])
