@@ -162,7 +162,7 @@ def fit_reranker(state: FitState, reranker: ShortlistReranker) -> FitState:
         fit = partial(corrected, n_hidden=reranker.n_hidden, seed=state.random.randint(2**30))
         weights = thread_map(lambda task: fit(*task), tasks)
     reranker.word_weights_, reranker.vector_weights_ = weights
-    reranker.evidence_ = _fitted(sources, _alignment(state, trusted))
+    reranker.evidence_ = _fitted(sources, _alignment(state, sources, trusted))
     return state.replace(reranker=reranker, trusted=trusted)
 
 
@@ -208,7 +208,7 @@ def _survey(state: FitState, sources: list, size: int) -> tuple[list, np.ndarray
 def _describe(
     state: FitState, sources: list, size: int, trusted: np.ndarray, words: np.ndarray
 ) -> tuple:
-    alignment = _alignment(state, trusted)
+    alignment = _alignment(state, sources, trusted)
     state.progress.update()
     return shortlist(of_words(alignment, words), _fitted(sources, alignment), size)
 
@@ -225,11 +225,12 @@ def _words_to_survey(state: FitState) -> np.ndarray:
     return (others if len(others) else words)[:n_frequent]
 
 
-def _alignment(state: FitState, trusted: np.ndarray) -> Alignment:
+def _alignment(state: FitState, sources: list, trusted: np.ndarray) -> Alignment:
     mapped = state.mapped()
     ranker = ranker_of(state, *mapped)
     spaces = state.vocabularies[:2]
-    encoded = [space.encoded for space in spaces if space.encoded is not None]
+    is_encoded = any(isinstance(source, EncoderEvidence) for source in sources)
+    encoded = [space.encoded for space in spaces if is_encoded]
     return Alignment(spaces, mapped, state.pairs, trusted, ranker, encoded)
 
 

@@ -31,7 +31,7 @@ class Alignment:
     pairs, trusted : ndarray of shape (n_pairs, 2)
         Rows of the pairs that the maps were fitted on, and of those that are given or nearly sure.
     encoded : list of two ndarrays, or empty
-        The encoder's vectors of the words, of length one, if the inducer has an encoder.
+        The encoder's vectors of the words, of length one, if an encoder is in use.
     """
 
     spaces: Sequence[Any]
