@@ -15,7 +15,7 @@ from .._core.pairs import NO_PAIRS, extend, n_words, only, without
 from .._utils.threads import thread_map
 from ..retrieval import best_partners, mutual_pairs, precision_at
 from ._schedule import quick_fit, sample_passes
-from ._seeds import mislabelled, spelling_agrees
+from ._seeds import mislabelled, spelling_agrees, without_copies
 from ._self_learning import self_learn
 from ._state import FitState, held_out_ranks
 from ._suspects import is_mostly_wrong
@@ -104,8 +104,7 @@ def telling_pairs(state: FitState) -> np.ndarray:
 
     Copies cluster in names and jargon, which can align while the rest does not.
     """
-    source, target = (state.vocabularies[s].words[state.cognates[:, s]] for s in (0, 1))
-    return extend(state.given, state.cognates[source != target])
+    return extend(state.given, without_copies(state, state.cognates))
 
 
 def known_words_translate(state: FitState) -> bool:

@@ -9,7 +9,7 @@ from .._core.linalg import principal_axes, row_products, unit_rows
 from .._core.pairs import distinct, extend, n_words
 from .._core.spaces import EmbeddingSpace
 from ..retrieval import split_half
-from ._seeds import FEW_WORDS, have_spelling, if_informative
+from ._seeds import FEW_WORDS, have_spelling, if_informative, without_copies
 from ._state import FitState, mutual_neighbours
 
 N_AXES = 256  # LaBSE's further ones add nothing to P@1, and triple the time and the model file
@@ -52,7 +52,8 @@ def seed_from_encoder(state: FitState) -> FitState:
     if n_words(state.given) >= FEW_WORDS:
         return state
     sides = (vocabulary.encoded[: state.max_rank] for vocabulary in state.vocabularies[:2])
-    if not len(pairs := if_informative(state, mutual_neighbours(state, *sides)[0])):
+    pairs = mutual_neighbours(state, *sides)[0]
+    if not len(if_informative(state, without_copies(state, pairs))):  # any encoder pairs copies
         return state
     halves = []
     for some in pairs, np.roll(pairs, 1, axis=0):  # each half is judged by a map from the other

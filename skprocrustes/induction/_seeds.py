@@ -141,6 +141,11 @@ def identical_pairs(source: EmbeddingSpace, target: EmbeddingSpace) -> np.ndarra
     return np.array(pairs, dtype=np.intp).reshape(-1, 2)
 
 
+def without_copies(state: FitState, pairs: np.ndarray) -> np.ndarray:
+    source, target = (state.vocabularies[s].words[pairs[:, s]] for s in (0, 1))
+    return pairs[source != target]
+
+
 def cognates_of(state: FitState) -> np.ndarray:
     source, target = state.vocabularies[:2]
     if not have_spelling(source, target):

@@ -10,7 +10,7 @@ from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV
 
 from skprocrustes import BootstrapDictionaryInducer as Inducer
-from skprocrustes import EmbeddingSpace, load_model, save_model
+from skprocrustes import EmbeddingSpace, ShortlistReranker, load_model, save_model
 from skprocrustes._core.encoders import encode_vocabulary
 from skprocrustes.datasets import make_aligned_spaces
 from skprocrustes.induction import EncoderEvidence
@@ -73,8 +73,11 @@ def test_shared_names_do_not_make_noise_look_informative():
     names = dict(DATA.lexicon[::3, ::-1])
     target = EmbeddingSpace(DATA.target.vectors, [names.get(w, w) for w in DATA.target.words])
     pairs = [(word, names.get(translation, translation)) for word, translation in TRAIN[:100]]
-    model = Inducer(DATA.source, target, encoder=Table(1000)).fit(pairs)
-    assert not any(isinstance(source, EncoderEvidence) for source in model.reranker_.evidence_)
+    forward = ShortlistReranker(directions="forward")
+    models = [
+        Inducer(DATA.source, target, encoder=e, reranker=forward) for e in (None, Table(1000))
+    ]
+    assert_equal(*(model.fit(pairs).kneighbors(TEST[:, 0]) for model in models))
 
 
 def test_the_encoders_own_vectors_are_advised_where_the_given_ones_fail():

@@ -13,6 +13,7 @@ from ..._aligners.contrastive import descend
 from ..._core.linalg import unit_rows, weighted_sums
 from ..._core.maps import AffineMap, project
 from ...retrieval import CSLS, Ranker, beats_chance
+from .._seeds import without_copies
 from .._state import FitState
 from .geometry import margins, voters
 from .shortlists import Alignment, Features, Shortlists, first_new
@@ -171,5 +172,5 @@ def encoder_matters(state: FitState) -> bool:
     if source.encoded is None:
         return False
     # Any encoder at all gives a word that is spelled the same the same vector.
-    left, right = state.pairs[source.words[state.pairs[:, 0]] != target.words[state.pairs[:, 1]]].T
+    left, right = without_copies(state, state.pairs).T
     return len(left) > 0 and beats_chance(source.encoded[left], target.encoded[right])
