@@ -1,12 +1,13 @@
 """Choose a map and its strength on held-out pairs, and fit it on all of them."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import product
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..._core.maps import AffineMap, FittedMap, apply
+from ..._utils.threads import thread_map
 from .closed_form import closed_form_maps
 from .held_out import FEWEST_PAIRS, HeldOut
 from .neighbor_loss import train
@@ -57,9 +58,9 @@ def fit_on_pairs(
     pairs, scaling = standardise(X, Y, move, *variant)
 
     held_out = HeldOut(pairs.narrowed(), ROWS_TO_ESTIMATE)
-    maps, its_map = list(map(setting.fit, held_out.training_pairs())), setting.fit(pairs)
+    maps, its_map = _of_folds(setting.fit, held_out.training_pairs()), setting.fit(pairs)
     recall = _recalls(held_out, maps).mean()
-    halved = _recalls(held_out, list(map(setting.fit, held_out.training_pairs(step=2)))).mean()
+    halved = _recalls(held_out, _of_folds(setting.fit, held_out.training_pairs(step=2))).mean()
     if len(X) >= FEWEST_TO_TRAIN and recall < 1:
         parts = zip(maps, held_out.training_pairs(), strict=True)
         trained = [train(start, part, linear, seed) for start, part in parts]
@@ -101,10 +102,17 @@ def _try_settings(pairs: Pairs, linear: bool) -> Iterator[tuple[Setting, np.ndar
     scalings = [False, True] if is_store and not linear else [False]
     strengths = [(alpha, power) for alpha, powers in GRID.items() for power in powers]
     families = [closed_form_maps(part, GRID) for part in held_out.training_pairs()]
-    for (alpha, power), *maps in zip(strengths, *families, strict=True):
+    for alpha, power in strengths:
+        maps = _of_folds(next, families)
         for gain, unit_deviation in product(gains, scalings):
             setting = Setting(alpha, power, gain, unit_deviation)
             yield setting, _recalls(held_out, list(map(setting.applied, maps)))
+
+
+def _of_folds(function: Callable, folds: Iterable) -> list:
+    """Small decompositions gain little from BLAS's threads, so many folds get one of ours each."""
+    folds = list(folds)
+    return thread_map(function, folds) if len(folds) > 1 else list(map(function, folds))
 
 
 def _recalls(held_out: HeldOut, maps: list[ResidualMap]) -> np.ndarray:
