@@ -72,7 +72,7 @@ def all_axes(arguments):
     row("", ["seconds", "P@1", "all axes", "P@1"], "{:>8}")
     for name, pair in ("10,000 x 1,024", large_pair(10_000, 1024)), ("LaBSE, Russian", real):
         forward = ShortlistReranker(directions="forward")
-        models = (Inducer(*pair.spaces, n_components=n, reranker=forward) for n in ("auto", None))
+        models = (Inducer(*pair.spaces, n_axes=n, reranker=forward) for n in ("auto", None))
         runs = [run(model, pair.train, pair.test) for model in models]
         row(name, [figure for each in runs for figure in (each.fit, each.p1)])
 

@@ -27,7 +27,7 @@ SCHEMAS = {
     "BootstrapDictionaryInducer": _schema(
         "skprocrustes",
         "source target support encoder names handle_unknown "
-        "seed preprocessor n_components aligner schedule refiner reranker anchor metric "
+        "seed preprocessor n_axes aligner schedule refiner reranker anchor metric "
         "search given_first max_rank max_iter n_iter_no_change tol device random_state n_jobs "
         "verbose",
         "model_ dictionary_ history_ n_iter_ termination_condition_ seed_coverage_ seed_finder_ "

@@ -77,7 +77,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
     preprocessor : transformer, "auto" or None, default="auto"
         Fitted on each whole space. ``"auto"`` is :class:`EmbeddingNormalizer` with
         ``recenter=True``.
-    n_components : int, "auto" or None, default="auto"
+    n_axes : int, "auto" or None, default="auto"
         Fit in so many principal axes of each space, which is then the width of ``transform``.
         ``"auto"`` narrows spaces of over 384 dimensions to 256, 512 and so on, where 400 or more
         given words show that further axes add nothing. It leaves them whole for an ``anchor``,
@@ -179,7 +179,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         handle_unknown: Literal["guess"] | None = None,
         seed: SeedName | SeedFinder | None = "auto",
         preprocessor: Auto | BaseEstimator | None = "auto",
-        n_components: int | Auto | None = "auto",
+        n_axes: int | Auto | None = "auto",
         aligner: Literal["auto", "procrustes"] | BaseEstimator = "auto",
         schedule: Auto | StochasticSchedule | None = "auto",
         refiner: Auto | Refiner | None = "auto",
@@ -205,7 +205,7 @@ class BootstrapDictionaryInducer(BaseTranslator):
         self.handle_unknown = handle_unknown
         self.seed = seed
         self.preprocessor = preprocessor
-        self.n_components = n_components
+        self.n_axes = n_axes
         self.aligner = aligner
         self.schedule = schedule
         self.refiner = refiner
@@ -357,8 +357,8 @@ class BootstrapDictionaryInducer(BaseTranslator):
             ]
         is_default = self.max_iter and isinstance(parts["aligner"], AdaptiveAligner)
         is_free = is_default and self.anchor is None and self.source is not None
-        if self.n_components is not None and (is_free or self.n_components != "auto"):
-            steps.insert(0, partial(narrow, n_components=self.n_components))
+        if self.n_axes is not None and (is_free or self.n_axes != "auto"):
+            steps.insert(0, partial(narrow, n_axes=self.n_axes))
         if self.anchor is not None:
             steps.append(partial(fix_anchor, anchor=int(self.anchor == "target")))
         if supports and not joint_epochs:
@@ -390,10 +390,10 @@ class BootstrapDictionaryInducer(BaseTranslator):
         check_option(self.given_first, "given_first", [True, False])
         check_option(self.handle_unknown, "handle_unknown", ["guess", None])
         check_encoder(self.encoder)
-        if not isinstance(self.n_components, str | None):
-            check_integer(self.n_components, "n_components", 1)
+        if not isinstance(self.n_axes, str | None):
+            check_integer(self.n_axes, "n_axes", 1)
         else:
-            check_option(self.n_components, "n_components", ["auto", None])
+            check_option(self.n_axes, "n_axes", ["auto", None])
         check_number(self.tol, "tol", 0)
         for name, minimum in ("max_rank", 1), ("max_iter", 0), ("n_iter_no_change", 1):
             check_integer(getattr(self, name), name, minimum)

@@ -16,11 +16,11 @@ LEAST_GAIN = 0.001  # of the held-out reciprocal rank, for which twice the axes 
 ALIGNED = 0.1  # a lower reciprocal rank says nothing about the axes that were left out
 
 
-def narrow(state: FitState, n_components: int | Literal["auto"]) -> FitState:
+def narrow(state: FitState, n_axes: int | Literal["auto"]) -> FitState:
     """Keep so many axes of each space, or double them for as long as held-out pairs gain."""
     widest = max(vocabulary.preprocessed.shape[1] for vocabulary in state.vocabularies)
-    if n_components != "auto":
-        return state if n_components >= widest else _within(state, _axes(state), n_components)
+    if n_axes != "auto":
+        return state if n_axes >= widest else _within(state, _axes(state), n_axes)
     if widest <= WORTH_NARROWING * FEWEST_AXES or n_words(state.given) < FEWEST_WORDS:
         return state
     axes, held_out = _axes(state), hold_out(state.given, HELD_OUT_SHARE, np.random.RandomState(0))

@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from skprocrustes import BootstrapDictionaryInducer as Inducer
+from skprocrustes import Support
 from skprocrustes._core.linalg import leading_axes
 from skprocrustes.induction import _narrowing
 
@@ -29,7 +30,7 @@ def spaces(n_strong, noise):
 )
 def test_only_axes_without_signal_are_left_out(n_strong, noise, width):
     whole, narrow = (
-        Inducer(*spaces(n_strong, noise), n_components=n, **MAPS_ALONE).fit(PAIRS[:800])
+        Inducer(*spaces(n_strong, noise), n_axes=n, **MAPS_ALONE).fit(PAIRS[:800])
         for n in (None, "auto")
     )
     assert (whole.maps_[0].n_features_out_, narrow.maps_[0].n_features_out_) == (64, width)
@@ -46,15 +47,17 @@ def test_a_fit_that_is_asked_for_exactly_stays_whole(settings):
 
 def test_a_number_of_axes_is_obeyed_for_every_language():
     source, target = spaces(12, 0.2)
-    model = Inducer(source, target, support=[-target], n_components=14, **MAPS_ALONE)
+    model = Inducer(
+        source, target, support=[Support(-target, PAIRS[:800])], n_axes=14, **MAPS_ALONE
+    )
     assert [m.n_features_out_ for m in model.fit(PAIRS[:800]).maps_] == [14] * 3
     assert model.score(PAIRS[800:]) > 0.9
 
 
 @pytest.mark.parametrize("value", [0, "all", 2.5])
 def test_a_bad_number_is_named(value):
-    with pytest.raises(ValueError, match="n_components"):
-        Inducer(*spaces(12, 0.4), n_components=value).fit(PAIRS)
+    with pytest.raises(ValueError, match="n_axes"):
+        Inducer(*spaces(12, 0.4), n_axes=value).fit(PAIRS)
 
 
 @pytest.mark.parametrize("shape", [(60, 9), (9, 60)])

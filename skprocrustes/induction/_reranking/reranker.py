@@ -136,7 +136,8 @@ def fit_reranker(state: FitState, reranker: ShortlistReranker) -> FitState:
 
     learns = len(words) >= FEWEST_EXAMPLES and not state.failure
     endings = reranker.spelling and state.vocabularies[1].has_spelling
-    sources = sources + [FormEvidence(endings)] * learns
+    if learns:  # the user's own evidence stays last, where it sees all other features
+        sources.insert(len(sources) - len(reranker.evidence), FormEvidence(endings))
 
     def describe_unseen(fold: np.ndarray) -> tuple[Features, np.ndarray, np.ndarray]:
         # Like other words, these vouch for their own answers, which may be wrong.
@@ -154,7 +155,8 @@ def fit_reranker(state: FitState, reranker: ShortlistReranker) -> FitState:
         features, (labels, ranks) = stack(parts), map(np.vstack, tables)
         start = score(weights[0]["ranking"], features, np.float32)
         distances = features.get("rank_distance", np.zeros_like(start))
-        offsets = selection_offsets(start, labels != 0, ranks, distances)
+        is_given = (labels != UNJUDGED).all(axis=1, keepdims=True)  # a rejection is no selection
+        offsets = is_given * selection_offsets(start, is_given & (labels != 0), ranks, distances)
         tasks: list[Any] = [
             (weights[0], features, labels, offsets),
             (weights[1], _geometry_of(features, size), labels[:, :size], offsets[:, :size]),
