@@ -98,7 +98,10 @@ def fit_ranking(
 ) -> Network:
     """Raise the total softmax share of each list's right answers, from the scores `start`."""
     rows = np.flatnonzero(right.any(axis=1))
-    kept = rows[:, None], np.argsort(np.where(right, -np.inf, -start)[rows], axis=1)[:, :N_TRAINED]
+    # Beside a rejection all others count as right, and must not crowd it out.
+    is_sure = right & (right.sum(axis=1, keepdims=True) <= N_TRAINED // 2)
+    order = np.argsort(np.where(is_sure, -np.inf, -start)[rows], axis=1)
+    kept = rows[:, None], order[:, :N_TRAINED]
     right = right[kept]
 
     def error(scores: np.ndarray, lists: np.ndarray) -> np.ndarray:
