@@ -12,7 +12,7 @@ from common import random_unit, row, run, timed
 from scipy.linalg import orthogonal_procrustes
 
 from skprocrustes import BootstrapDictionaryInducer as Inducer
-from skprocrustes import EmbeddingSpace, ShortlistReranker
+from skprocrustes import EmbeddingSpace
 from skprocrustes._core.encoders import encode_vocabulary, load_encoder
 from skprocrustes.io import write_dictionary
 from skprocrustes.search import ExactSearch
@@ -62,19 +62,17 @@ def default_fit(arguments):
 
 
 def all_axes(arguments):
-    """What narrowing costs, on a synthetic pair and on a real encoder's vectors."""
-    real, encoder = (
-        common.load_pair(arguments.data, "ru"),
-        load_encoder("sentence-transformers/LaBSE"),
-    )
-    encoded = (encode_vocabulary(encoder, space.words.tolist()) for space in real.spaces)
-    real.spaces = [EmbeddingSpace(v, s.words) for v, s in zip(encoded, real.spaces, strict=True)]
-    row("", ["seconds", "P@1", "all axes", "P@1"], "{:>8}")
-    for name, pair in ("10,000 x 1,024", large_pair(10_000, 1024)), ("LaBSE, Russian", real):
-        forward = ShortlistReranker(directions="forward")
-        models = (Inducer(*pair.spaces, n_axes=n, reranker=forward) for n in ("auto", None))
-        runs = [run(model, pair.train, pair.test) for model in models]
-        row(name, [figure for each in runs for figure in (each.fit, each.p1)])
+    """What narrowing costs the maps, on a synthetic pair and on a real encoder's vectors."""
+    real = common.load_pair(arguments.data, "ru")
+    encoder, size = load_encoder("sentence-transformers/LaBSE"), 8000
+    real.spaces = [
+        EmbeddingSpace(encode_vocabulary(encoder, s.words.tolist())[:size], s.words[:size])
+        for s in real.spaces
+    ]
+    row("P@1", ["narrowed", "all axes"], "{:>8}")
+    for name, pair in ("6,000 x 1,024", large_pair(6000, 1024)), ("LaBSE, Russian", real):
+        models = (Inducer(*pair.spaces, n_axes=n, reranker=None) for n in ("auto", None))
+        row(name, [run(model, pair.train, pair.test).p1 for model in models])
 
 
 def one_word(arguments):

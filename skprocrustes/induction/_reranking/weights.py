@@ -97,11 +97,11 @@ def fit_ranking(
     features: Features, start: np.ndarray, right: np.ndarray, n_hidden: int, seed: int
 ) -> Network:
     """Raise the total softmax share of each list's right answers, from the scores `start`."""
-    rows = np.flatnonzero(right.any(axis=1))
     # Beside a rejection all others count as right, and must not crowd it out.
     is_sure = right & (right.sum(axis=1, keepdims=True) <= N_TRAINED // 2)
-    order = np.argsort(np.where(is_sure, -np.inf, -start)[rows], axis=1)
-    kept = rows[:, None], order[:, :N_TRAINED]
+    order = np.argsort(np.where(is_sure, -np.inf, -start), axis=1)[:, :N_TRAINED]
+    rows = np.flatnonzero(np.take_along_axis(right, order, axis=1).any(axis=1))
+    kept = rows[:, None], order[rows]
     right = right[kept]
 
     def error(scores: np.ndarray, lists: np.ndarray) -> np.ndarray:
