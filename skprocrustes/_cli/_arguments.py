@@ -173,7 +173,6 @@ def check(parser: ArgumentParser) -> None:
     """List the segments that depart from a glossary, or from a term's usual translation."""
     add = parser.add_argument
     add_text_arguments(parser)
-    add("-g", "--glossary", type=path, metavar="FILE", help="the approved terms: .tbx, or a table")
     add("-o", "--output", type=report_path, metavar="FILE", help=".tsv, .csv or .xlsx")
     add(
         "--min-share",
@@ -182,7 +181,32 @@ def check(parser: ArgumentParser) -> None:
         metavar="X",
         help="with no glossary, how usual a translation must be (default: 0.67)",
     )
+    _add_glossary(parser)
+
+
+def pretranslate(parser: ArgumentParser) -> None:
+    """Fill the empty entries of a PO or XLIFF file with drafts."""
+    add = parser.add_argument
+    add("file", type=path, metavar="FILE", help=".po, .pot, .xlf or .xliff")
+    add(
+        "memory",
+        type=path,
+        nargs="*",
+        default=[],
+        metavar="MEMORY",
+        help="more to learn from than FILE's own translations: .tmx, .po, a table, a folder",
+    )
+    add("-o", "--output", type=path, required=True, metavar="FILE", help="the filled copy")
+    add("--parser", type=names, metavar="A,B", help="a spaCy model for each language")
+    add("--save", type=path, metavar="MODEL", help="keep what was learned")
+    add("--model", type=path, metavar="MODEL", help="use a saved translator, and learn nothing")
+    add_reading_options(parser, words=False, vectors=False)
+    _add_glossary(parser)
+
+
+def _add_glossary(parser: ArgumentParser) -> None:
     add = parser.add_argument_group("reading the glossary").add_argument
+    add("-g", "--glossary", type=path, metavar="FILE", help="the approved terms: .tbx, or a table")
     add("--glossary-columns", type=columns, metavar="A,B", help="as --columns")
     add("--glossary-header", type=header, default="auto", metavar="HEADER", help="as --header")
     add("--glossary-sheet", metavar="NAME", help="as --sheet")
@@ -208,4 +232,16 @@ def migrate(parser: ArgumentParser) -> None:
 
 
 # Each is run by the module of its name.
-COMMANDS = embed, align, translate, evaluate, induce, export, associate, terms, check, migrate
+COMMANDS = (
+    embed,
+    align,
+    translate,
+    evaluate,
+    induce,
+    export,
+    associate,
+    terms,
+    check,
+    pretranslate,
+    migrate,
+)

@@ -3,6 +3,7 @@
 import math
 import os
 from collections.abc import Iterator, Mapping
+from importlib.util import find_spec
 from typing import Any
 
 import numpy as np
@@ -81,6 +82,8 @@ class Encoder:
                 inner = f"{where}__{field}" if where else field
                 if field == "encoder" and part is not None:  # its vectors are kept, and not it
                     part = os.fspath(part) if is_named(part) else AbsentEncoder()
+                if field == "parser" and isinstance(part, list | tuple):
+                    part = type(part)(map(_parser_name, part))
                 part, spaces = with_spaces(
                     field, _as_table(part) if field in DICTIONARIES else part
                 )
@@ -117,6 +120,14 @@ class Encoder:
         if is_foreign(name):
             return name, value.get_params(deep=False)
         return name, {field: getattr(value, field) for field in SCHEMAS[name].parameters}
+
+
+def _parser_name(parser: Any) -> Any:
+    """A loaded spaCy pipeline is stored as its package or its folder, if it has one."""
+    if folder := getattr(parser, "path", None):
+        package = f"{parser.lang}_{parser.meta['name']}"
+        parser = package if package.isidentifier() and find_spec(package) else folder
+    return os.fspath(parser) if isinstance(parser, os.PathLike) else parser
 
 
 def _as_table(dictionary: Any) -> Any:

@@ -4,6 +4,7 @@ A migration takes the model's record, which leads to all others, and returns its
 imports no class and no constant, since those move on while old files do not.
 """
 
+import re
 from collections.abc import Callable
 from functools import cache
 from typing import Any
@@ -131,11 +132,58 @@ def _learner(state: dict) -> None:
 
 
 def _translator(state: dict) -> None:
-    transfer = state["transfer_"] = state["_decoder"]
-    transfer |= transfer.pop("spacing")
-    for name in "rules", "senses":
-        table = transfer[name]
-        transfer[name] = {tuple(_refolded(term)): table[term] for term in table} | table
+    """Format 1 had no memory and no n-gram model, and chose the cover with the fewest pieces."""
+    old = state["_decoder"]
+    rules, senses = (
+        {tuple(_refolded(term)): old[name][term] for term in old[name]} | old[name]
+        for name in ("rules", "senses")
+    )
+    model = {"memory": {}, "templates": {}, "trees": None, "listing": state.pop("patterns_")}
+    model |= {"senses": {term: _senses(listed) for term, listed in senses.items()}}
+    model |= _pattern_table(rules) | {"spacing": old["spacing"] | {"spaced": frozenset()}}
+    model |= {"ngrams": {"keys": np.zeros(0, np.uint64), "scores": np.zeros(0, np.float32)}}
+    model |= {"weights": {"forward": 1.0, "pattern": -1.0, "entry": -3.3, "copy": -3.3}}
+    state["transfer_"] = _record("TransferModel", model)
+
+
+def _senses(listed: tuple) -> list[tuple]:
+    """A placeholder now has a mask."""
+    return [
+        (tuple(re.sub(r"[%$\{]\S.*", "%s", form) for form in forms), origin)
+        for _, forms, origin in dict.fromkeys(filter(None, listed))
+    ]
+
+
+def _pattern_table(rules: dict) -> dict:
+    numbers: list[dict[str, int]] = [{}, {}]
+
+    def symbols(rows: list, side: int) -> np.ndarray:
+        table = np.full((len(rows), max(map(len, rows), default=1)), -1, np.int32)
+        for row, forms in zip(table, rows, strict=True):
+            own = numbers[side]
+            row[: len(forms)] = [own.setdefault(form, len(own)) if form else -2 for form in forms]
+        return table
+
+    def in_case(by_case: dict, has_capital: bool) -> tuple:
+        if has_capital in by_case:
+            return by_case[has_capital]
+        first, *rest = forms = by_case[not has_capital]
+        if has_capital:
+            return first.title() if first.strip().isalpha() and first.islower() else first, *rest
+        return tuple(form.lower() if form.istitle() else form for form in forms)
+
+    targets = symbols(
+        [in_case(forms, case) for _, forms in rules.values() for case in (False, True)], 1
+    )
+    table = {"sources": symbols(list(rules), 0), "lemmas": np.zeros((len(rules), 0), np.int32)}
+    table["targets"] = targets.reshape(len(rules), 2, targets.shape[1])
+    scores = np.array([score for score, _ in rules.values()], np.float32)
+    table |= {"counts": np.zeros(len(rules), np.int32), "shares": np.exp(scores)}
+    vocabularies = [
+        {"words": list(own), "forms": list(own), "word_of": np.arange(len(own), dtype=np.int32)}
+        for own in numbers
+    ]
+    return {"tokens": table | {"features": {"forward": scores}}, "vocabularies": vocabularies}
 
 
 def _refolded(words: Any, taken: set[str] | None = None) -> list[str]:

@@ -102,10 +102,14 @@ SCHEMAS = {
         "languages parser dictionary min_count max_terms max_words max_length",
         "terms_ n_skipped_",
     ),
+    "TransferModel": _schema(
+        "skprocrustes.parallel",
+        "memory templates senses vocabularies tokens trees ngrams spacing weights listing",
+    ),
     "TransferTranslator": _schema(
         "skprocrustes.parallel",
-        "dictionary titles analyzer min_count max_pattern_length max_length",
-        "patterns_ transfer_ n_skipped_",
+        "dictionary titles parser patterns analyzer min_count max_pattern_length max_length",
+        "transfer_ n_skipped_",
     ),
     "TranslationModel": _schema(
         "skprocrustes.induction",
@@ -114,7 +118,7 @@ SCHEMAS = {
     ),
     "WordAssociationLearner": _schema(
         "skprocrustes.parallel",
-        "method analyzer dictionary min_score compounds max_titles max_length",
+        "method analyzer parser dictionary min_score compounds max_titles max_length",
         "associations_ titles_ words_ link_model_ n_skipped_",
     ),
     # scikit-learn's parameters change with its version, so those of the day are stored.

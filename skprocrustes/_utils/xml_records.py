@@ -109,7 +109,7 @@ class _Text:
     """What the parser reads: decoded, with a space for each character that XML forbids."""
 
     def __init__(self, stream: Any, errors: str) -> None:
-        self.encoding = _encoding(stream.peek())
+        self.encoding = xml_encoding(stream.peek())
         self._text = io.TextIOWrapper(stream, self.encoding, errors)
 
     def close(self) -> None:
@@ -123,12 +123,19 @@ class _Text:
         return _REFERENCE.sub(_allowed, FORBIDDEN.sub(" ", chunk))
 
 
+def blank_forbidden(text: str) -> str:
+    """Put spaces for what XML forbids, and move no other character."""
+    return _REFERENCE.sub(
+        lambda found: _allowed(found).ljust(len(found[0])), FORBIDDEN.sub(" ", text)
+    )
+
+
 def _allowed(reference: re.Match) -> str:
     code = int(reference[1], 16) if reference[1] else int(reference[2])
     return " " if code > 0x10FFFF or FORBIDDEN.match(chr(code)) else reference[0]
 
 
-def _encoding(head: bytes) -> str:
+def xml_encoding(head: bytes) -> str:
     """Follow appendix F of the XML specification."""
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return "utf-16"

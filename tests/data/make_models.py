@@ -24,7 +24,12 @@ import skprocrustes as skp
 from skprocrustes._persistence._migrations import current_format
 from skprocrustes.datasets import make_aligned_spaces
 from skprocrustes.induction import DictionaryEvidence, SpellingSeedFinder
-from skprocrustes.parallel import TermExtractor, TransferTranslator, WordAssociationLearner
+from skprocrustes.parallel import (
+    TermExtractor,
+    TransferTranslator,
+    WordAssociationLearner,
+    tokenize,
+)
 from skprocrustes.retrieval import CSLS, Cosine, InvertedSoftmax
 from skprocrustes.search import ClusterSearch, ExactSearch, NNDescentSearch
 from skprocrustes.text import EmbeddingVectorizer
@@ -73,6 +78,15 @@ class Letters:
     def encode(self, texts):
         vectorizer = HashingVectorizer(analyzer="char", ngram_range=(2, 3), n_features=32)
         return vectorizer.transform(texts).toarray()
+
+
+def parsed(sentence):
+    """Return CoNLL-U in which the first word is the head of all others."""
+    lines = []
+    for at, word in enumerate(tokenize(sentence), 1):
+        tag = "DET" if word in ("le", "the") else "NOUN" if word.isalpha() else "PUNCT"
+        lines.append(f"{at}\t{word}\t_\t{tag}\t_\t_\t{int(at > 1)}\tdep\t_\t_")
+    return "\n".join(lines)
 
 
 def fit_models():
@@ -180,6 +194,12 @@ def fit_models():
         "extractor": (
             TermExtractor(("fr", "en")).fit(FRENCH, ENGLISH),
             [("predict", [[*TERMS, "chien"]])],
+        ),
+        "logical_forms": (
+            TransferTranslator(TERMS | VERBS).fit(
+                *(map(parsed, side) for side in (FRENCH, ENGLISH))
+            ),
+            [("predict", [[parsed("Fermer le serveur (journal).")]])],
         ),
         "translator": (
             TransferTranslator(TERMS | VERBS).fit(FRENCH, ENGLISH),

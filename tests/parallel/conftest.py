@@ -53,3 +53,18 @@ def write(tmp_path):
         return tmp_path / name
 
     return write
+
+
+@pytest.fixture(scope="session")
+def conllu():
+    """Write CoNLL-U from words such as ``files/file/NOUN/Number=Plur/1/obj``."""
+
+    def conllu(*words):
+        lines = []
+        for at, word in enumerate(" ".join(words).split(), 1):
+            form, lemma, tag, features, head, relation = word.split("/")
+            cells = at, form, lemma or form, tag, "_", features or "_", head, relation, "_", "_"
+            lines.append("\t".join(map(str, cells)) + "\n")
+        return "".join(lines)
+
+    return conllu

@@ -1,11 +1,15 @@
 import pickle
 import time
+from itertools import product
 
+import numpy as np
 import pytest
 from sklearn.base import clone
 from sklearn.model_selection import GridSearchCV, KFold
 
 from skprocrustes.parallel import TransferTranslator, merge_dictionaries
+from skprocrustes.parallel._terms.phrases import Spans
+from skprocrustes.parallel._transfer import ngrams, training
 
 
 @pytest.fixture(scope="module")
@@ -70,8 +74,8 @@ def test_approved_terms_override_the_training_text(corpus, glossary):
 
 def test_a_title_is_one_unit_only_with_its_capital(corpus, glossary):
     translator = TransferTranslator(glossary, titles={"Fichier vide": "Blank Document"})
-    translated = translator.fit(*corpus).predict(["lire Fichier vide", "lire fichier vide"])
-    assert translated.tolist() == ["read Blank Document", "read empty file"]
+    translated = translator.fit(*corpus).predict(["lire Fichier vide", "lire le fichier vide"])
+    assert translated.tolist() == ["read Blank Document", "read the empty file"]
 
 
 def test_placeholders_are_neither_lost_nor_reordered():
@@ -90,7 +94,7 @@ def test_without_a_dictionary_it_learns_one(corpus):
 def test_nothing_anchored_leaves_the_text_as_it_is():
     translator = TransferTranslator({}).fit(["un deux", ""], ["one two three", "x"])
     assert (len(translator.patterns_), translator.n_skipped_) == (0, 1)
-    assert translator.predict(["un deux"])[0] == "un deux"
+    assert translator.predict(["deux un", "un deux"]).tolist() == ["deux un", "one two three"]
 
 
 def test_analyzer_gives_the_tokens(corpus, glossary):
@@ -131,3 +135,78 @@ def test_long_input_takes_linear_time():
     found = translator.predict([f"{entry} un", accents])
     assert time.process_time() - start < 1
     assert found[0].startswith("numbers ") and found[1] == "x"
+
+
+def test_a_stored_sentence_comes_back_as_stored():
+    pairs = [("Ouvrir  le &fichier\n", "Open the  &file!\n"), ("Lire %s", "Read %s now")]
+    pairs += [("oui", "yeah"), ("oui", "yes"), ("oui", "yes"), ("Un de %d", "One of them")]
+    translator = TransferTranslator().fit(*zip(*pairs, strict=True))
+    found = translator.predict([*dict(pairs), " <b>Lire {nom}</b>", "Ouvrir le fichier"]).tolist()
+    assert found[:3] == ["Open the  &file!\n", "Read %s now", "yes"]
+    assert "%d" in found[3]  # the stored one would lose an argument
+    assert found[4:] == [" <b>Read {nom} now</b>", "Open the file!"]
+
+
+def test_the_result_does_not_depend_on_the_batch(translator, corpus):
+    texts = [f"{first}, {second}" for first, second in zip(corpus[0], corpus[0][7:], strict=False)]
+    assert translator.predict(texts * 2)[-20:].tolist() == [
+        translator.predict([text])[0] for text in texts[-20:]
+    ]
+
+
+def test_the_ngram_model_chooses_by_the_neighbours():
+    nouns = {"arbre": "tree", "image": "image", "objet": "object", "calque": "layer"}
+    pairs = [(f"un {fr}", f"{'an' if en[0] in 'io' else 'a'} {en}") for fr, en in nouns.items()]
+    pairs += [("rien", "not an entry"), ("nul", "not a word"), ("voir un", "see a")]
+    dictionary = nouns | {"un": ["a", "an"], "ligne": "entry", "mot": "word"}
+    translator = TransferTranslator(dictionary).fit(*zip(*pairs, strict=True))
+    assert translator.predict(["un ligne", "un mot"]).tolist() == ["an entry", "a word"]
+
+
+def test_a_negation_or_a_content_word_is_never_dropped(glossary):
+    careless = [(f"ne pas {verb}", glossary[verb]) for verb in ("ouvrir", "fermer")] * 2
+    careless += [("ouvrir rapidement", "open")] * 2 + [("ne pas lire", "do not read")] * 2
+    translator = TransferTranslator(glossary | {"pas": "not"}).fit(*zip(*careless, strict=True))
+    first, second = translator.predict(["ne pas ouvrir calque", "ouvrir rapidement calque"])
+    assert "not open" in first and second == "open rapidement layer"
+
+
+def test_approved_terms_are_inflected():
+    nouns = {"file": "fichier", "tool": "outil", "layer": "calque", "mask": "masque"}
+    pairs = [(f"{en}{s}", f"{fr}{s}") for en, fr in nouns.items() for s in ("", "s")]
+    pairs += [(f"empty {en}{s}", f"{fr}{s} vide{s}") for en, fr in nouns.items() for s in ("", "s")]
+    pairs += [("signal", "signal"), ("signals", "signaux"), ("new", "nouveau"), ("news", "infos")]
+    approved = {"layer": "couche", "channel": "canal", "new": "neuf", "raw tool": "engin brut"}
+    translator = TransferTranslator(merge_dictionaries(approved=approved))
+    translator.fit(*zip(*pairs, strict=True))
+    found = translator.predict(["empty layers", "layer", "channels", "raw tools", "news"])
+    assert found.tolist() == ["couches vides", "couche", "canaux", "engins bruts", "infos"]
+
+
+def test_weights_are_tuned_on_pairs_that_are_then_learned_too(corpus, glossary, monkeypatch):
+    untuned = TransferTranslator(glossary).fit(*corpus)
+    monkeypatch.setattr(training, "_FEWEST_HELD_OUT", 5)
+    tuned = TransferTranslator(glossary).fit(*corpus)
+    assert tuned.transfer_.weights != untuned.transfer_.weights
+    assert tuned.patterns_.tolist() == untuned.patterns_.tolist()
+    assert tuned.predict(["Fermer le calque vide, lire"])[0].startswith("Close the empty layer")
+
+
+def test_ngram_scores_add_up_to_probabilities():
+    text = [[3, 4, 5], [3, 4], [4, 5, 5, 3], [3, 4, 5, 4]]
+    model = ngrams.learn_ngrams(np.concatenate(text), [*map(len, text)])
+    scores = dict(zip(model["keys"].tolist(), model["scores"].tolist(), strict=True))
+
+    def score(sentence):
+        backwards = np.array([ngrams.END, *sentence[::-1], ngrams.BEGIN], np.int32)
+        total = 0
+        for start in range(len(backwards) - 1):
+            sizes = np.arange(1, min(ngrams.ORDER, len(backwards) - start) + 1)
+            keys = Spans(np.full(len(sizes), start), sizes).keys(backwards).tolist()
+            total += [scores[key] for key in keys if key in scores][-1]
+        return total
+
+    sentences = (one for size in range(6) for one in product([3, 4, 5], repeat=size))
+    chances = {sentence: np.exp(score(sentence)) for sentence in sentences}
+    assert 0.6 < sum(chances.values()) <= 1
+    assert chances[3, 4, 5] > 5 * chances[5, 4, 3]

@@ -20,6 +20,7 @@ from ..._core.tokens import (
     warn_if_unsegmented,
 )
 from ..._utils.validation import as_list, check_integer, check_same_length
+from .._reading.masked import masked_splitters
 
 MAX_LENGTH = 250  # positions in a sentence are stored in one byte
 NO_LINK = 255
@@ -94,6 +95,17 @@ class Side:
         part = replace(self, ids=self.ids[tokens], starts=starts, variants=self.variants[tokens])
         return part, tokens
 
+    def only(self, is_kept: np.ndarray) -> "Side":
+        """A copy in which the other sentences are empty."""
+        sizes = np.diff(self.starts)
+        tokens, starts = np.repeat(is_kept, sizes), np.append(0, np.cumsum(sizes * is_kept))
+        return replace(
+            self,
+            ids=self.ids[tokens],
+            starts=starts.astype(np.int32),
+            variants=self.variants[tokens],
+        )
+
 
 class Corpus(NamedTuple):
     source: Side
@@ -108,6 +120,9 @@ class Corpus(NamedTuple):
     def n_pairs(self) -> int:
         """The sentence pairs that were not skipped."""
         return int(np.count_nonzero(np.diff(self.source.starts)))
+
+    def copy(self) -> "Corpus":
+        return Corpus(*(replace(side, ids=side.ids.copy()) for side in self))
 
     def swapped(self) -> "Corpus":
         return Corpus(self.target, self.source)
@@ -139,7 +154,7 @@ class Links(NamedTuple):
         return Links(self.forward[source_tokens], self.backward[target_tokens])
 
 
-class _SideBuilder:
+class SideBuilder:
     def __init__(self, known_words: Sequence[str]) -> None:
         self.known_words = known_words
         self.numbers: defaultdict[str, int] = defaultdict(count().__next__)
@@ -174,7 +189,7 @@ def encode(
     known_words: tuple[Sequence[str], Sequence[str]] = ((), ()),
 ) -> Corpus:
     """Number the words, after any known ones. A skipped pair becomes two empty sentences."""
-    builders = [_SideBuilder(words) for words in known_words]
+    builders = [SideBuilder(words) for words in known_words]
     widest = MAX_TOKEN_SIZE * max_length
     for at in range(0, len(sentences[0]), _BATCH):
         source, target = (
@@ -212,11 +227,11 @@ def check_max_length(max_length: int) -> None:
 
 
 def training_corpus(
-    sources: list[str], targets: list[str], analyzer: Any, max_length: int
+    sources: list[str], targets: list[str], analyzer: Any, max_length: int, is_masked: bool = False
 ) -> tuple[Corpus, int]:
     """Encode checked sentence pairs, and count those that are skipped."""
     check_max_length(max_length)
-    split = splitters(analyzer)
+    split = (masked_splitters if is_masked else splitters)(analyzer)
     for name, sentences, one in zip(("source", "target"), (sources, targets), split, strict=True):
         if one is split_forms:
             warn_if_unsegmented(sentences, name)

@@ -18,10 +18,12 @@ from .segments import FilePath, Reading, Segments
 from .tmx import tmx_segments
 from .xliff import xliff_segments
 
+PO_SUFFIXES = ".po", ".pot"
+XLIFF_SUFFIXES = ".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"
 _READERS: dict[str, Callable[[FilePath, Reading], Segments]] = {
     ".tmx": tmx_segments,
-    **dict.fromkeys([".xlf", ".xliff", ".sdlxliff", ".mqxliff", ".mxliff"], xliff_segments),
-    **dict.fromkeys([".po", ".pot"], po_segments),
+    **dict.fromkeys(XLIFF_SUFFIXES, xliff_segments),
+    **dict.fromkeys(PO_SUFFIXES, po_segments),
     **dict.fromkeys([".mo", ".gmo"], mo_segments),
     **dict.fromkeys([".csv", ".tsv", *WORKBOOK_SUFFIXES], table_segments),
 }

@@ -8,8 +8,8 @@ from xml.etree.ElementTree import Element
 from ..._core.tokens import PLACEHOLDER
 from .markup import gap_for
 
-_STANDALONE = {"ph", "x"}  # a variable, an image or a break
-_CODES = _STANDALONE | {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec"}  # markup, and no text
+STANDALONE = {"ph", "x"}  # a variable, an image or a break
+CODES = STANDALONE | {"bpt", "ept", "it", "ut", "bx", "ex", "sc", "ec"}  # markup, and no text
 _BREAK_TYPES = {"lb", "pb", "cb", "struct"}  # line, page and column breaks, and blocks
 _DELETED = "x-sdl-deleted"  # how Trados marks a tracked deletion
 
@@ -21,7 +21,7 @@ def segment_text(segment: Element, data: Mapping[str | None, str] | None = None)
         item = pending.pop()
         if isinstance(item, str):
             texts.append(item)
-        elif item.tag in _CODES:
+        elif item.tag in CODES:
             texts.append(_code_text(item, data or {}))
         elif item.tag == "cp":
             texts.append(_character(item))
@@ -35,11 +35,11 @@ def segment_text(segment: Element, data: Mapping[str | None, str] | None = None)
 def _code_text(element: Element, data: Mapping[str | None, str]) -> str:
     code = (element.text or "") + "".join(sub.tail or "" for sub in element)
     code = code or data.get(element.get("dataRef"), "")
-    if element.tag in _STANDALONE or element.tag == "ut":
+    if element.tag in STANDALONE or element.tag == "ut":
         for text in code, *(element.get(name, "") for name in ("equiv-text", "equiv", "disp")):
             if PLACEHOLDER.fullmatch(text.strip()):
                 return text.strip()
-    stands_alone = element.tag in _STANDALONE or (element.tag == "ut" and not code)
+    stands_alone = element.tag in STANDALONE or (element.tag == "ut" and not code)
     is_break = (element.get("type") or element.get("ctype")) in _BREAK_TYPES
     return " " if stands_alone or is_break else gap_for(code)
 

@@ -18,6 +18,7 @@ from .segments import MSGID_LANGUAGE, FilePath, Reading, Segments
 
 # The counts whose forms translate msgid and msgid_plural. Two would find the dual of Arabic.
 ONE, SEVERAL = 1, 3
+_N_COUNTS = 200  # rules repeat themselves after a hundred
 
 _RAW_BYTE = re.compile("[\udc80-\udcff]")
 
@@ -25,7 +26,7 @@ _RAW_BYTE = re.compile("[\udc80-\udcff]")
 def po_segments(path: FilePath, reading: Reading) -> Segments:
     with open_input(path) as stream:
         refuse_other_formats(stream.peek(), ".po")
-        charset = _declared_charset(stream.peek()) or reading.encoding
+        charset = declared_charset(stream.peek()) or reading.encoding
         # Only the strings must be valid text: msgfmt passes over the bytes of a comment.
         lines = numbered_lines(stream, charset, "surrogateescape", newline_of(stream))
         yield from catalogue_segments(path, parse_entries(lines), charset, reading)
@@ -36,13 +37,13 @@ def catalogue_segments(
 ) -> Segments:
     header, backwards = "", None
     for entry in entries:
-        if _is_header(entry):
+        if is_header(entry):
             header = entry.strings["msgstr"]
             continue
         if backwards is None:
             backwards = reading.is_backwards(_msgid_language(reading), _language(path, header))
         for pair in _entry_pairs(entry, header):
-            texts = [_decoded(text, entry.line, charset, reading.errors) for text in pair]
+            texts = [decoded(text, entry.line, charset, reading.errors) for text in pair]
             original, translation = texts if reading.keep_tags else map(drop_tags, texts)
             source, target = (translation, original) if backwards else (original, translation)
             yield entry.line, source, target
@@ -62,7 +63,7 @@ def _folder_language(path: FilePath) -> str:
 def _language(path: FilePath, header: str) -> str:
     """gettext itself goes by the folder, as in fr/LC_MESSAGES, and headers are often stale."""
     stem = Path(path).name.partition(".")[0]
-    tags = [_folder_language(path), _field(header, "Language")]
+    tags = [_folder_language(path), header_field(header, "Language")]
     tags.append(stem * (len(parse_tag(stem).language) == 2))  # fr.po, but not git.po
     return next(filter(is_tag, tags), "")
 
@@ -73,20 +74,20 @@ def _msgid_language(reading: Reading) -> str:
     return MSGID_LANGUAGE if reading.is_in_folder and MSGID_LANGUAGE in wanted else ""
 
 
-def _is_header(entry: Entry) -> bool:
+def is_header(entry: Entry) -> bool:
     return entry.strings.keys() == {"msgid", "msgstr"} and not entry.strings["msgid"]
 
 
-def _field(header: str, name: str) -> str:
+def header_field(header: str, name: str) -> str:
     found = re.search(rf"^{name}:(.*)", header, re.IGNORECASE | re.MULTILINE)
     return found[1].strip() if found else ""
 
 
-def _declared_charset(head: bytes) -> str | None:
+def declared_charset(head: bytes) -> str | None:
     """Return None for a template's CHARSET, and after a byte-order mark, which overrules it."""
     with suppress(ValueError, StopIteration):
         entry = next(parse_entries(enumerate(re.split("\r?\n|\r", head.decode("latin-1")), 1)))
-        if _is_header(entry):
+        if is_header(entry):
             return charset_in(entry.strings["msgstr"])
     return None
 
@@ -104,8 +105,8 @@ def _entry_pairs(entry: Entry, header: str) -> list[tuple[str, str]]:
     strings = entry.strings
     keys: list[tuple[str, str | int]] = [("msgid", "msgstr")]
     if "msgid_plural" in strings:
-        rule = _field(header, "Plural-Forms")
-        forms = _plural_forms(rule)
+        rule = header_field(header, "Plural-Forms")
+        forms = (by_count := plural_rule(rule)) and (by_count[ONE], by_count[SEVERAL])
         if forms is None and rule and 2 in strings:  # with three forms, any choice is a guess
             raise ValueError(f"the header's Plural-Forms has no valid rule: {brief(rule)}.")
         keys = [*zip(("msgid", "msgid_plural"), forms or (0, 1), strict=True)]  # gettext's default
@@ -113,15 +114,16 @@ def _entry_pairs(entry: Entry, header: str) -> list[tuple[str, str]]:
 
 
 @lru_cache(maxsize=1)
-def _plural_forms(field: str) -> tuple[int, int] | None:
+def plural_rule(field: str) -> tuple[int, ...] | None:
+    """Return the form for each count from 0."""
     if rule := re.search(r"\bplural\s*=([^;]*)", field):
         with suppress(ValueError, ArithmeticError):
             form = gettext.c2py(rule[1].strip())  # checks it against C's grammar, and its size
-            return form(ONE), form(SEVERAL)
+            return tuple(map(form, range(_N_COUNTS)))
     return None
 
 
-def _decoded(text: str, line: int, charset: str, errors: str) -> str:
+def decoded(text: str, line: int, charset: str, errors: str) -> str:
     if not _RAW_BYTE.search(text):
         return text
     try:

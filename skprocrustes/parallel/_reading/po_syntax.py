@@ -14,6 +14,7 @@ _TOKEN = re.compile(
 )
 _ESCAPE = re.compile(r"\\(?:([0-7]{1,3})|x([0-9a-fA-F]+)|(.))")
 _ESCAPED = dict(zip('ntrabfv\\"', '\n\t\r\a\b\f\v\\"', strict=True))
+_ESCAPES = str.maketrans({meaning: "\\" + letter for letter, meaning in _ESCAPED.items()})
 _FUZZY = re.compile(r"#[,!](?:.*[\s,])?fuzzy(?![^\s,])")
 # What each keyword may follow. None stands for the start of an entry.
 _FOLLOWS: dict[str, set[str | None]] = {
@@ -36,6 +37,9 @@ class Entry:
     line: int
     fuzzy: bool
     strings: dict[str | int, str] = field(default_factory=dict)
+    # Where its translations begin and end: a line, and how far that is from the line's end.
+    msgstr: tuple[int, int] = (0, 0)
+    end: tuple[int, int] = (0, 0)
 
 
 def parse_entries(lines: Iterable[Line]) -> Iterator[Entry]:
@@ -47,6 +51,7 @@ def parse_entries(lines: Iterable[Line]) -> Iterator[Entry]:
     for number, token in _tokens(lines):
         if token["string"] is not None and last:
             pieces.append(_ESCAPE.sub(_unescape, token["string"]))
+            entry.end = number, len(token.string) - token.end()
             if (size := size + len(token[0])) > MAX_LINE_LENGTH:
                 raise ValueError(
                     f"the entry on line {entry.line} is past the limit of {MAX_LINE_LENGTH:,} "
@@ -69,12 +74,18 @@ def parse_entries(lines: Iterable[Line]) -> Iterator[Entry]:
                 raise _syntax_error(number, token[0])
             if last is None:
                 entry, fuzzy, size = Entry(number, fuzzy), False, 0
+            if keyword.startswith("msgstr") and last != keyword:
+                entry.msgstr = number, len(token.string) - token.start("keyword")
             last, key = keyword, int(token["form"]) if token["form"] else keyword
     if last and last != "domain":
         if not (pieces and last.startswith("msgstr")):
             raise ValueError(f"the file is cut short in the entry on line {entry.line}.")
         entry.strings[key] = "".join(pieces)
         yield entry
+
+
+def quote(text: str) -> str:
+    return f'"{text.translate(_ESCAPES)}"'
 
 
 def _tokens(lines: Iterable[Line]) -> Iterator[tuple[int, re.Match]]:

@@ -12,7 +12,10 @@ from .markup import drop_tags
 from .segments import FilePath, Reading, Segments
 
 _PO_HEADER = "x-gettext-domain-header"  # the restype of a converted catalogue's header
-_NEW_STATES = "new", "initial"  # tools fill such a target with a copy of the source
+NEW_STATES = "new", "initial"  # tools fill such a target with a copy of the source
+# How a machine's draft is marked: on the target in version 1, and on the segment in version 2.
+DRAFT_1 = {"state": "needs-review-translation", "state-qualifier": "mt-suggestion"}
+DRAFT_2 = {"state": "initial", "subState": "skprocrustes:draft"}
 
 
 class Segment(NamedTuple):
@@ -29,9 +32,9 @@ def xliff_segments(path: FilePath, reading: Reading) -> Segments:
             number += 1
             file = next((parent for parent in parents if parent.tag == "file"), unit)
             first_file = file if first_file is None else first_file
-            if not _is_translatable(unit, parents):
+            if not is_translatable(unit, parents):
                 continue
-            if (declared := _languages(unit, file, parents)) not in directions:
+            if (declared := declared_languages(unit, file, parents)) not in directions:
                 try:
                     directions[declared] = reading.is_backwards(*declared)
                 except OtherLanguageError as error:  # another <file> may be in the right ones
@@ -61,7 +64,7 @@ def unit_segments(unit: Element) -> list[Segment]:
 def _segments_of_version_1(unit: Element) -> Iterator[Segment]:
     target = unit.find("target")
     state = "" if target is None else target.get("state", "")
-    if target is not None and target.get("state-qualifier") == "fuzzy-match":
+    if target is not None and target.get("state-qualifier") in ("fuzzy-match", "mt-suggestion"):
         state = "needs-translation" if state.startswith("needs-") else state
     sources, targets = (_marked_segments(unit.find(tag)) for tag in ("seg-source", "target"))
     if not (sources and targets):
@@ -82,7 +85,8 @@ def _segments_of_version_2(unit: Element) -> Iterator[Segment]:
     for at, segment in enumerate(segments, 1):
         name = (segment.get("id") or str(at)) if len(segments) > 1 else ""
         source, target = (_text(segment.find(tag), data) for tag in ("source", "target"))
-        yield _segment(name, source, target, segment.get("state", ""))
+        is_draft = DRAFT_2.items() <= segment.attrib.items()
+        yield _segment(name, source, "" if is_draft else target, segment.get("state", ""))
 
 
 def _text(element: Element | None, data: dict | None = None) -> str:
@@ -90,17 +94,17 @@ def _text(element: Element | None, data: dict | None = None) -> str:
 
 
 def _segment(name: str, source: str, target: str, state: str) -> Segment:
-    is_untranslated = state == "needs-translation" or (state in _NEW_STATES and source == target)
+    is_untranslated = state == "needs-translation" or (state in NEW_STATES and source == target)
     return Segment(name, source, "" if is_untranslated else target)
 
 
-def _is_translatable(unit: Element, parents: list[Element]) -> bool:
+def is_translatable(unit: Element, parents: list[Element]) -> bool:
     """The nearest translate attribute counts."""
     marks = (element.get("translate") for element in (unit, *reversed(parents)))
     return next(filter(None, marks), "yes") != "no" and unit.get("restype") != _PO_HEADER
 
 
-def _languages(unit: Element, file: Element, parents: list[Element]) -> tuple[str, str]:
+def declared_languages(unit: Element, file: Element, parents: list[Element]) -> tuple[str, str]:
     root, target = next(iter(parents), unit), unit.find("target")
     source_tag = file.get("source-language") or root.get("srcLang", "")
     target_tag = file.get("target-language") or root.get("trgLang", "")

@@ -1,7 +1,7 @@
 """Learn word and title associations from sentence pairs."""
 
 from collections.abc import Iterable
-from itertools import pairwise
+from itertools import chain, pairwise
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -27,9 +27,13 @@ from .._alignment.hmm import CERTAIN
 from .._alignment.moore import BestPartnerModel
 from .._alignment.shifts import warn_if_shifted
 from .._alignment.table import pair_table
+from .._reading.conllu import is_conllu
+from .._reading.masked import mask_pairs
 from .associations import association_table, count_links, link_scores, ratio_scores
 from .compounds import confirm_compounds, fuse, propose_compounds
 from .dictionaries import plain_entries
+from .logical_forms import LogicalForms, analyze_corpus, title_words
+from .parsing import load_parsers
 from .titles import title_table, with_best_partners
 
 
@@ -58,6 +62,9 @@ class WordAssociationLearner(TextPairEstimator):
         Turns a sentence into a list of tokens, such as lemmas; or one for each language. ``None``
         is :func:`tokenize`, and so is a language code, which adds a word segmenter if the language
         has no spaces. Tokens are matched without regard to case, which only titles use.
+    parser : pair of spaCy models, default=None
+        As for :class:`TransferTranslator`. With one, or with sentences in CoNLL-U,
+        ``associations_`` pairs the lemmas of Logical Forms. Titles and links are still over tokens.
     dictionary : dictionary, default=None
         Known pairs of single words, which are favoured where they co-occur. Any of the
         :ref:`forms <dictionary_forms>`; an entry may have marks and list several words.
@@ -105,6 +112,7 @@ class WordAssociationLearner(TextPairEstimator):
         method: Literal["em", "moore"] = "em",
         *,
         analyzer: Any = None,
+        parser: Any = None,
         dictionary: Any = None,
         min_score: float = 0.02,
         compounds: bool = True,
@@ -113,6 +121,7 @@ class WordAssociationLearner(TextPairEstimator):
     ) -> None:
         self.method = method
         self.analyzer = analyzer
+        self.parser = parser
         self.dictionary = dictionary
         self.min_score = min_score
         self.compounds = compounds
@@ -136,9 +145,24 @@ class WordAssociationLearner(TextPairEstimator):
         check_number(self.min_score, "min_score", 0)
         check_integer(self.max_titles, "max_titles", 0)
         prior = [(fold(a), fold(b), 1.0) for a, b in plain_entries(self.dictionary, "dictionary")]
-        sentences = check_pairs(X, y)
-        corpus, self.n_skipped_ = training_corpus(*sentences, self.analyzer, self.max_length)
+        sentences, pipelines = check_pairs(X, y), load_parsers(self.parser)
+        if not (any(pipelines) or any(map(is_conllu, chain(*sentences)))):
+            corpus, self.n_skipped_ = training_corpus(*sentences, self.analyzer, self.max_length)
+            warn_if_shifted(corpus, sentences)
+            self._learn(corpus, sentences, prior)
+            return self
+        masked = mask_pairs(*sentences)
+        texts = masked[0].texts, masked[1].texts
+        corpus, self.n_skipped_ = training_corpus(*texts, self.analyzer, self.max_length, True)
+        sentences = masked[0].written, masked[1].written
         warn_if_shifted(corpus, sentences)
+        self._learn(corpus.copy(), sentences, prior)
+        titles = title_words(self.titles_[["source", "target"]].tolist(), splitters(self.analyzer))
+        self._learn_lemmas(analyze_corpus(corpus, masked, pipelines, titles), sentences, prior)
+        return self
+
+    def _learn(self, corpus: Corpus, sentences: tuple, prior: list) -> Links:
+        """Return the sure links. Compounds are fused in the corpus itself, to spare memory."""
         self.words_ = corpus.source.words, corpus.target.words
 
         known = pair_table(corpus, prior)
@@ -165,7 +189,7 @@ class WordAssociationLearner(TextPairEstimator):
         if self.compounds:
             compounds = list(map(confirm_compounds, (corpus, corpus.swapped()), links, candidates))
             corpus = Corpus(*map(fuse, corpus, compounds))
-        del links, for_titles
+        del for_titles
         if self.method == "moore":
             if self.compounds:
                 del partners
@@ -175,7 +199,15 @@ class WordAssociationLearner(TextPairEstimator):
         linked = count_links(corpus, partners.forward, strength, len(self.words_[0]))
         scores = (link_scores if self.method == "em" else ratio_scores)(corpus, linked)
         self.associations_ = association_table(corpus, linked, scores, self.min_score, sentences)
-        return self
+        return links
+
+    def _learn_lemmas(self, trees: list[LogicalForms], sentences: tuple, prior: list) -> None:
+        """Step 1 of Moore's method: the words are the lemmas of the Logical Forms."""
+        sizes = np.minimum(*(np.diff(side.lemmas.starts) for side in trees))
+        learner = WordAssociationLearner(self.method, max_titles=0)
+        learner.set_params(min_score=self.min_score, compounds=self.compounds)
+        learner._learn(Corpus(*(side.lemmas.only(sizes > 0) for side in trees)), sentences, prior)
+        self.associations_ = learner.associations_
 
     def predict(self, X: Iterable[str]) -> np.ndarray:
         """Give the best translation of each word, compound or title.

@@ -1,4 +1,4 @@
-"""Ask a spaCy pipeline which phrases are noun phrases."""
+"""Load spaCy pipelines, and ask one which phrases are noun phrases."""
 
 import os
 from collections.abc import Iterator
@@ -10,10 +10,11 @@ import numpy as np
 from ..._utils.imports import import_extra
 from ..._utils.languages import parse_tag
 from ..._utils.validation import brief
-from .._alignment.corpus import Side
+from .._alignment.corpus import Corpus, Side
 from .phrases import Spans
 
 _UNUSED = ["ner"]
+_SWAPPED, _MIN_SIGNS = 2, 5  # the wrong parser must know so many times the tokens, and these more
 _IN_A_TERM = {"NOUN", "PROPN", "ADP", "DET", "PART", "PUNCT", "SYM", "X", "NUM"}
 
 
@@ -97,3 +98,17 @@ def _is_noun_phrase(span: Any) -> bool:
 
 def _is_adjective(token: Any) -> bool:
     return token.pos_ == "ADJ" or "VerbForm=Part" in token.morph
+
+
+def check_parser_order(corpus: Corpus, pipelines: list) -> None:
+    """Refuse two parsers if each knows the function words of the other's text far better."""
+    stop_words = [getattr(getattr(one, "Defaults", None), "stop_words", ()) for one in pipelines]
+    (own, other), (target_other, target_own) = (
+        [side.token_counts()[[word in known for word in side.words]].sum() for known in stop_words]
+        for side in corpus
+    )
+    if min(other - _SWAPPED * own, target_other - _SWAPPED * target_own) >= _MIN_SIGNS:
+        raise ValueError(
+            f"The sources seem to be in {pipelines[1].lang!r} and the targets in "
+            f"{pipelines[0].lang!r}. Give the source's parser first."
+        )

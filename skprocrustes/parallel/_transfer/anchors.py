@@ -1,16 +1,17 @@
 """Anchor sentence pairs: link the words and phrases that a dictionary pairs."""
 
 from collections import defaultdict
-from collections.abc import Iterator
 from itertools import pairwise
 
 import numpy as np
 from scipy import sparse
 
 from ..._utils.compiling import jit
-from .._alignment.corpus import MAX_LENGTH, NO_LINK, Corpus
+from .._alignment.corpus import MAX_LENGTH, NO_LINK, Corpus, Links
 from .._alignment.table import ABSENT, find_cells, pair_table
+from .extraction import LinkPairs
 from .lexicon import Lexicon, find_run
+from .spans import ranges
 
 _SAME_WORD = 0.6  # weight of a word that both sides have; a term's n-th sense weighs 1 / n
 _MOST_SENSES = 10  # later ones are mostly noise in a learned list
@@ -21,15 +22,43 @@ _MOST_PHRASE_SENSES = 2  # phrases are anchored first, so only likely ones may b
 Anchors = tuple[np.ndarray, np.ndarray]
 
 
-def anchored_blocks(corpus: Corpus, lexicon: Lexicon) -> Iterator[tuple[Corpus, Anchors, tuple]]:
-    """Yield blocks of sentence pairs with their anchors, and with their first two tokens."""
+def anchor(
+    corpus: Corpus,
+    lexicon: Lexicon,
+    known: LinkPairs | None = None,
+    heads: list[np.ndarray] | None = None,
+) -> LinkPairs:
+    """Link what is not ``known`` yet. ``heads`` has each token's, as a place in its sentence."""
     table, phrases = _word_table(corpus, lexicon), _phrase_index(corpus, lexicon)
     capital = corpus.source.capitals()
+    first_tokens = [np.repeat(side.starts[:-1], np.diff(side.starts)) for side in corpus]
+    source, target = (np.full((len(side.ids), 2), NO_LINK, np.uint8) for side in corpus)
+    if known:
+        source[known[0]] = (known[1] - first_tokens[1][known[1]])[:, None]
+        target[known[1]] = (known[0] - first_tokens[0][known[0]])[:, None]
+    heads = heads or [np.zeros(0, np.uint8)] * 2
     for block, rows, columns in corpus.blocks():
-        source, target = (np.full((len(side.ids), 2), NO_LINK, np.uint8) for side in block)
-        _anchor_phrases(block, phrases, capital[block.source.form_ids()], (source, target))
-        _anchor_words(block.arrays, find_cells(block, table), table.data, source, target)
-        yield block, (source, target), (rows.start, columns.start)
+        anchors = source[rows], target[columns]
+        _anchor_phrases(block, phrases, capital[block.source.form_ids()], anchors)
+        cells = find_cells(block, table)
+        _anchor_words(block.arrays, cells, table.data, *anchors, heads[0][rows], heads[1][columns])
+    tokens = np.flatnonzero(source[:, 0] != NO_LINK)
+    first = corpus.target.starts[corpus.source.sentence_of(tokens)]
+    owners, partners = ranges(first + source[tokens, 0], first + source[tokens, 1] + 1)
+    return tokens[owners], partners
+
+
+def link_pairs(corpus: Corpus, links: Links) -> LinkPairs:
+    """List the links of either direction."""
+    pairs = []
+    for side, other, partners in zip(corpus, corpus.swapped(), links, strict=True):
+        tokens = np.flatnonzero(partners != NO_LINK)
+        pairs.append((tokens, other.starts[side.sentence_of(tokens)] + partners[tokens]))
+    (i, j), (other_j, other_i) = pairs
+    is_new = (
+        links.forward[other_i] != other_j - corpus.target.starts[corpus.target.sentence_of(other_j)]
+    )
+    return np.append(i, other_i[is_new]), np.append(j, other_j[is_new])
 
 
 def _word_table(corpus: Corpus, lexicon: Lexicon) -> sparse.csr_matrix:
@@ -85,9 +114,18 @@ def _anchor_phrases(
 
 @jit
 def _anchor_words(
-    text: tuple, cells: np.ndarray, weights: np.ndarray, source: np.ndarray, target: np.ndarray
+    text: tuple,
+    cells: np.ndarray,
+    weights: np.ndarray,
+    source: np.ndarray,
+    target: np.ndarray,
+    source_heads: np.ndarray,
+    target_heads: np.ndarray,
 ) -> None:
-    """Link the best free pair, again and again; one that continues an anchor is preferred."""
+    """Link the best free pair, again and again.
+
+    One that continues an anchor is preferred, as is one whose heads or dependents are anchored.
+    """
     _, source_starts, _, target_starts = text
     listed = np.empty(MAX_LENGTH**2, np.int64)
     first = 0
@@ -95,6 +133,8 @@ def _anchor_words(
         left = source[source_starts[sentence] : source_starts[sentence + 1]]
         right = target[target_starts[sentence] : target_starts[sentence + 1]]
         n, m, size = len(left), len(right), 0
+        heads = source_heads[source_starts[sentence] : source_starts[sentence + 1]]
+        other_heads = target_heads[target_starts[sentence] : target_starts[sentence + 1]]
         for cell in range(n * m):
             listed[size] = cell
             size += cells[first + cell] != ABSENT
@@ -107,12 +147,24 @@ def _anchor_words(
                     n_free += 1
                     nearness = 1 / (1 + _DIAGONAL * abs((i + 0.5) / n - (j + 0.5) / m))
                     score = weights[cells[first + cell]] * nearness
-                    score *= 1 + _anchored_neighbours(left, i, j, m)
+                    support = _anchored_neighbours(left, i, j, m)
+                    for k in range(len(heads)):
+                        if left[k, 0] != NO_LINK:
+                            support += heads[k] == i and other_heads[left[k, 0]] == j
+                            support += heads[i] == k and other_heads[j] == left[k, 0]
+                    score *= 1 + support
                     if score > top:
                         top, best = score, cell
             size = n_free
             if size:
                 _anchor(left, right, best // m, best % m)
+        # A word whose first sense went to its neighbour shares that anchor.
+        for i in range(n):
+            for k in range(max(i - 1, 0), min(i + 2, n) * (left[i, 0] == NO_LINK)):
+                j = np.int64(left[k, 0])
+                cell = cells[first + i * m + j] if j != NO_LINK else ABSENT
+                if cell != ABSENT and weights[cell] == 1 and left[i, 0] == NO_LINK:
+                    left[i, 0] = left[i, 1] = j
         # One free word on each side between two anchors: this learns a sense that no list has.
         for i in range(n):
             j = np.int64(left[i - 1, 1]) + 1 if i else 0

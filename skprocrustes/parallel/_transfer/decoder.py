@@ -1,196 +1,142 @@
-"""Cover a sentence with the likeliest sequence of patterns and dictionary entries."""
+"""Translate masked sentences with all that a model knows."""
 
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass
-from itertools import chain
-from math import inf, log
-from typing import Any, NamedTuple
+from itertools import groupby, pairwise
+from typing import Any
 
-from ..._core.tokens import fold, is_capital, is_wordlike
-from ..._utils.forks import cached_property
-from .lexicon import Lexicon, Sense, Words, find_run, placeholders
-from .patterns import SLOT, Pattern
-from .writing import Piece, Spacing, capitalize, decapitalize, is_tight
+import numpy as np
 
-_PIECE_COST = 1.0  # so that a long pattern beats its parts; scores are log-probabilities
-_ENTRY_SCORE = log(0.1)  # for a term that has no pattern
-_LONGEST_FILLER = 3  # tokens; a longer one is seldom a single constituent
-_SHORT_TERM = 16  # tokens; trying every span up to a longer term's size would take too long
+from .._terms.logical_forms import LogicalForms, analyze
+from .choices import context_of
+from .entries import Entries, Term, respects
+from .forms import Forms
+from .matching import Index, concatenations, may_move
+from .model import TransferModel
+from .ngrams import N_RESERVED, UNKNOWN, with_buckets
+from .search import Derivations, Edges, Graph
+from .sentences import Batch, Sentence
+from .spans import FIRST_SLOT, START, STOP, has_slots, symbol_keys, translate_symbols
+from .token_patterns import token_spans
+from .tree_matching import TreeMatcher
+from .writing import Piece, Spacing
 
-
-class Option(NamedTuple):
-    """One way to translate the tokens from ``start`` to ``stop``."""
-
-    start: int
-    stop: int
-    score: float
-    pieces: list[Piece]
+_BEAM = 12  # hypotheses for a span
+_TOKENS_AT_ONCE = 2000  # their edges take about 50 MB
+_WORD_LETTERS = 5  # of a usual word
 
 
-def transfer_tables(
-    patterns: list[Pattern], lexicon: Lexicon, spacing: Spacing, longest: int
-) -> dict[str, Any]:
-    """Return the fields of a decoder, as plain data."""
-    rules: dict[Words, tuple[float, dict[bool, Words]]] = {}
-    for pattern in patterns:  # commonest first
-        if pattern.source not in rules:
-            chance = pattern.share * pattern.n_seen / (pattern.n_seen + 1)
-            rules[pattern.source] = log(chance), pattern.forms
-    # A term's first sense, and the one for lower-case text if the first is a title.
-    senses = {
-        term: (tuple(listed[0]), next((tuple(s) for s in listed if s.origin != "titles"), None))
-        for term, listed in lexicon.items()
-    }
-    sizes = {"longest": longest, "longest_term": max([longest, *map(len, lexicon)])}
-    return {"rules": rules, "senses": senses, **spacing._asdict(), **sizes}
-
-
-@dataclass
 class Decoder:
-    rules: dict[Words, tuple[float, dict[bool, Words]]]
-    senses: dict[Words, tuple]
-    closing: frozenset[str]
-    opening: frozenset[str]
-    longest: int
-    longest_term: int
+    """Holds the indexes of a model, which are made once and never saved."""
 
-    def translate(self, forms: list[str]) -> str:
-        words = tuple(map(fold, forms))
-        fixed = self._fixed_terms(forms, words)
-        plain = [option for option in self._plain(forms, words, fixed) if _respects(option, fixed)]
-        slotted = (option for filler in plain for option in self._around(filler, forms, words))
-        options = plain + [option for option in slotted if _respects(option, fixed)]
-        pieces = _best_cover(options, len(words))
-        if pieces and is_capital(forms[0]):
-            pieces[0] = pieces[0]._replace(forms=capitalize(pieces[0].forms))
-        return Spacing(self.closing, self.opening).join(pieces)
+    def __init__(self, model: TransferModel) -> None:
+        self.model, self.entries = model, Entries(model.senses)
+        source, target = model.vocabularies
+        self.source_numbers = {word: at for at, word in enumerate(source["words"])}
+        self.target_numbers = {word: at for at, word in enumerate(target["words"], N_RESERVED)}
+        self.letters = np.array([0, 0, _WORD_LETTERS, *map(len, target["words"])])
+        self.ngrams = with_buckets(**model.ngrams)
+        self._word_of, self._spacing = target["word_of"] + N_RESERVED, Spacing(**model.spacing)
+        self._tokens = model.tokens and Index(model.tokens, source["word_of"])
+        self._trees = model.trees and TreeMatcher(model.trees, source["word_of"], model.senses)
 
-    def _spans(self, words: Words) -> Iterator[tuple[int, int]]:
-        """The spans that may be a pattern or a term."""
-        short = range(1, min(self.longest_term, _SHORT_TERM) + 1)
-        for start in range(len(words)):
-            for size in chain(short, self._long_terms.get(words[start : start + _SHORT_TERM], ())):
-                if start + size <= len(words):
-                    yield start, start + size
+    def translate(self, sentences: list[Sentence], pipeline: Any) -> Iterator[str]:
+        for batch, graph, forms in self.graphs(sentences, pipeline):
+            found = graph.search(self.model.weights, self.ngrams, _BEAM)
+            yield from map(
+                self._spacing.write, _pieces(batch, graph, found, forms), batch.sentences
+            )
 
-    @cached_property
-    def _long_terms(self) -> dict[Words, set[int]]:
-        """The sizes of the long terms, by their first words."""
-        sizes: dict[Words, set[int]] = {}
-        for term in self.senses if self.longest_term > _SHORT_TERM else ():
-            if len(term) > _SHORT_TERM:
-                sizes.setdefault(term[:_SHORT_TERM], set()).add(len(term))
-        return sizes
+    def graphs(
+        self, sentences: list[Sentence], pipeline: Any, cache: bool = False
+    ) -> Iterator[tuple[Batch, Graph, Forms]]:
+        parts = np.cumsum([len(sentence.forms) for sentence in sentences]) // _TOKENS_AT_ONCE
+        for _, rows in groupby(range(len(sentences)), parts.__getitem__):
+            batch, trees = Batch([sentences[row] for row in rows], self.source_numbers), None
+            if self._trees:
+                given = {row: one.given for row, one in enumerate(batch.sentences) if one.given}
+                forms = [one.forms for one in batch.sentences]
+                trees = analyze(forms, given, pipeline, self.entries.title_finder, "source", cache)
+            yield batch, *self._graph(batch, trees)
 
-    def _fixed_terms(self, forms: list[str], words: Words) -> list[Option | None]:
-        """For each token, the approved term or else the title that covers it, longest first."""
-        found = []
-        for start, stop in self._spans(words):
-            if words[start:stop] not in self.senses:
-                continue
-            sense = Sense(*self.senses[words[start:stop]][0])
-            # A sentence's first capital proves nothing if the phrase runs on.
-            runs_on = start == 0 and "".join(forms[stop : stop + 1]).strip().islower()
-            is_title = sense.origin == "titles" and is_capital(forms[start]) and not runs_on
-            if is_title or sense.origin == "approved":
-                found.append((is_title, start - stop, _entry(sense, forms, start, stop, 0.0)))
-        fixed: list[Option | None] = [None] * len(words)
-        for *_, term in sorted(found):
-            if not any(fixed[term.start : term.stop]):
-                fixed[term.start : term.stop] = [term] * (term.stop - term.start)
-        return fixed
+    def _graph(self, batch: Batch, trees: LogicalForms | None) -> tuple[Graph, Forms]:
+        forms = Forms(self.model.vocabularies[1]["forms"], self.target_numbers, self._word_of)
+        terms = [
+            Term(first + start, first + stop, targets)
+            for sentence, first in zip(batch.sentences, batch.starts.tolist(), strict=False)
+            for start, stop, targets in self.entries.fixed_terms(sentence)
+        ]
 
-    def _plain(self, forms: list[str], words: Words, fixed: list) -> Iterator[Option]:
-        """The best translation of each span by one fixed term, pattern or entry."""
-        for start, stop in self._spans(words):
-            term = words[start:stop]
-            if fixed[start] and fixed[start][:2] == (start, stop):
-                yield fixed[start]
-            elif term in self.rules:
-                score, by_case = self.rules[term]
-                written = _adapt(by_case, forms[start:stop])
-                yield Option(start, stop, score, [Piece(written, is_tight(forms, start))])
-            elif sense := self.senses.get(term, (None, None))[1]:
-                yield _entry(Sense(*sense), forms, start, stop, _ENTRY_SCORE)
-            elif len(term) == 1:
-                copy = Piece((" " + forms[start].strip(),), is_tight(forms, start))
-                yield Option(start, stop, _ENTRY_SCORE, [copy])
+        def allowed(edges: Edges) -> Edges:
+            is_allowed = ~batch.crosses_wall(edges.bounds[:, START], edges.bounds[:, STOP])
+            if terms:
+                is_allowed &= respects(edges, terms, len(batch.ids), forms.__getitem__)
+            return edges if is_allowed.all() else edges.take(is_allowed)
 
-    def _around(self, filler: Option, forms: list[str], words: Words) -> Iterator[Option]:
-        """The patterns whose slot the filler can take."""
-        filling = words[filler.start : filler.stop]
-        if not (is_wordlike(filling[0]) and is_wordlike(filling[-1])):
-            return
-        if len(filling) > _LONGEST_FILLER and filler.score < 0:  # a fixed term may be of any length
-            return
-        for start in range(max(filler.start - self.longest + 1, 0), filler.start + 1):
-            before = words[start : filler.start]
-            for stop in range(
-                filler.stop, min(filler.stop + self.longest - len(before), len(words) + 1)
-            ):
-                source = (*before, SLOT, *words[filler.stop : stop])
-                if source not in self.rules:
-                    continue
-                if placeholders(source) and placeholders(filling):
-                    continue  # they might change places
-                score, by_case = self.rules[source]
-                written = _adapt(by_case, forms[start:stop])
-                at = written.index(SLOT)
-                parts = written[:at], filler.pieces[0].forms, written[at + 1 :]
-                tight = False, False, bool(parts[2]) and not parts[2][0][0].isspace()
-                pieces = [Piece(*piece) for piece in zip(parts, tight, strict=True) if piece[0]]
-                pieces[0] = pieces[0]._replace(tight=is_tight(forms, start))
-                yield Option(start, stop, score + filler.score, pieces)
+        parts = []
+        if self._tokens:
+            spans = token_spans(batch.starts, self._tokens.longest)
+            parts.append(allowed(self._tokens.match(batch, spans[may_move(batch, spans)])[0]))
+        if self._trees and trees:
+            subtrees = self._trees.subtrees(trees)
+            parts += map(allowed, self._trees.edges(batch, subtrees, forms))
+        parts.append(allowed(self.entries.edges(batch, terms, _translated(parts), forms.number)))
+        word_of = forms.words()
+        if self._tokens and self._trees:
+            parts[:3] = _merge_alike(parts[:3], word_of)
+        parts.append(concatenations(batch, parts))
+        words = [translate_symbols(part.targets, word_of) for part in parts]
+        for part, own in zip(parts[:-1], words, strict=False):
+            part.features["words"] = (own >= 0).sum(axis=1)
+            part.features["letters"] = self.letters[own.clip(0)].sum(axis=1) / _WORD_LETTERS
+            part.features["unknown"] = (own == UNKNOWN).sum(axis=1)
+        if self._trees and trees:
+            self._trees.describe(batch, subtrees, parts, [own - N_RESERVED for own in words])
+        return Graph(parts, batch.starts, word_of), forms
 
 
-def _entry(sense: Sense, forms: list[str], start: int, stop: int, score: float) -> Option:
-    follows_source = is_capital(forms[start]) and sense.origin != "approved"
-    written = capitalize(sense.forms) if follows_source else sense.forms
-    if sense.words == tuple(map(fold, forms[start:stop])) and sense.origin != "approved":
-        written = tuple(forms[start:stop])
-    return Option(start, stop, score, [Piece(written, is_tight(forms, start))])
+def _merge_alike(parts: list[Edges], word_of: np.ndarray) -> list[Edges]:
+    """A pattern over tokens takes in one over Logical Forms that says the same, and its scores."""
+    keys = [
+        context_of(*part.bounds.T, symbol_keys(translate_symbols(part.targets, word_of)))
+        for part in parts
+    ]
+    merged = parts[:1]
+    for part, own, name in zip(parts[1:], keys[1:], ("tree", "lemma"), strict=True):
+        order = np.argsort(own, kind="stable")
+        found = np.append(order, -1)[own[order].searchsorted(keys[0])]
+        is_alike = np.append(own, np.uint64(0))[found] == keys[0]
+        parts[0].features[f"{name} agrees"] = is_alike
+        for feature in ("forward", "backward"):
+            values = np.append(part.features[f"{name} {feature}"], 0)[found]
+            parts[0].features[f"{name} agrees {feature}"] = (
+                values - parts[0].features[feature]
+            ) * is_alike
+        merged.append(part.take(~np.isin(own, keys[0])))
+    return merged
 
 
-def _adapt(by_case: dict[bool, Words], source: list[str]) -> Words:
-    """The target in the case that suits the source. A name such as GIMP keeps its spelling."""
-    capital = is_capital(source[0])
-    written = by_case.get(capital) or (capitalize if capital else decapitalize)(
-        by_case[not capital]
-    )
-    tokens = (form.strip() for form in source)
-    names = {token.lower(): token for token in tokens if token[1:] != token[1:].lower()}
-    return tuple(
-        form.replace(form.strip(), names.get(form.strip().lower(), form.strip()))
-        for form in written
-    )
+def _translated(parts: list[Edges]) -> set[tuple[int, int]]:
+    """The spans that have a translation with words and no slot."""
+    spans: set[tuple[int, int]] = set()
+    for bounds, targets, _ in parts:
+        rows = ~has_slots(bounds)[:, 0] & (targets[:, 0] >= 0)
+        spans.update(zip(bounds[rows, START].tolist(), bounds[rows, STOP].tolist(), strict=True))
+    return spans
 
 
-def _respects(option: Option, fixed: list[Option | None]) -> bool:
-    """Whether each fixed term that the option touches is inside it, and written as it must be."""
-    terms = {term.start: term for term in fixed[option.start : option.stop] if term}.values()
-    if not terms:
-        return True
-    if any(term.start < option.start or term.stop > option.stop for term in terms):
-        return False
-    written = _tokens(option)
-    required = Counter(map(_tokens, terms))
-    return all(len(find_run(written, tokens)) >= times for tokens, times in required.items())
-
-
-def _tokens(option: Option) -> Words:
-    return tuple(form.strip() for piece in option.pieces for form in piece.forms)
-
-
-def _best_cover(options: list[Option], size: int) -> list[Piece]:
-    scores = [0.0] + [-inf] * size
-    last: dict[int, Option] = {}
-    for option in sorted(options, key=lambda option: option.stop):
-        score = scores[option.start] + option.score - _PIECE_COST
-        if score > scores[option.stop]:
-            scores[option.stop], last[option.stop] = score, option
-    pieces: list[Piece] = []
-    while size:
-        pieces += reversed(last[size].pieces)
-        size = last[size].start
-    return pieces[::-1]
+def _pieces(batch: Batch, graph: Graph, found: Derivations, forms: Forms) -> Iterator[list[Piece]]:
+    bounds = graph.bounds[found.edges]
+    is_join = has_slots(bounds)[:, 1] & (graph.first_symbols(found.edges) == FIRST_SLOT)
+    starts, stops = np.where(is_join, bounds[:, 2:4].T, bounds[:, ::STOP].T).tolist()
+    edges, places = found.edges.tolist(), found.symbols.tolist()
+    symbols = np.append(graph.symbols, 0)[found.symbols].tolist()
+    for first, items in zip(batch.starts.tolist(), pairwise(found.starts.tolist()), strict=False):
+        pieces = []
+        for _, group in groupby(range(*items), edges.__getitem__):
+            rows = list(group)
+            if written := tuple(forms[symbols[row]] for row in rows if places[row] >= 0):
+                at = rows[0]
+                pieces.append(
+                    Piece(written, starts[at] - first, stops[at] - first, places[at] >= 0)
+                )
+        yield pieces

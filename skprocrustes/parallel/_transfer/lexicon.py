@@ -1,12 +1,14 @@
 """A dictionary in the analyzer's tokens, as the translator uses it."""
 
+from collections.abc import Iterable
+from functools import cache
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ..._core.entries import plain_pairs
-from ..._core.tokens import PLACEHOLDER, Splitter, fold, fold_term
+from ..._core.tokens import Splitter, fold, fold_term
 from .._alignment.corpus import Corpus
-from .._terms.dictionaries import entries
+from .._reading.literals import MASKS, mask
 from .._terms.phrases import find_terms, sentences_with
 
 Words = tuple[str, ...]
@@ -17,26 +19,37 @@ _FROM_TEXT = "titles", "learned", "reversed_learned"  # origins whose entries ha
 
 class Sense(NamedTuple):
     words: Words
-    forms: Words
+    forms: Words  # masked
     origin: str
 
 
 Lexicon = dict[Words, list[Sense]]
 
 
-def read_lexicon(
-    dictionary: Any, titles: Any, split: tuple[Splitter, Splitter], corpus: Corpus
-) -> Lexicon:
-    """Each source term's senses: approved ones, then titles, then the rest as they were given."""
-    rows = [(source, target, "titles") for source, target, _ in entries(titles, "titles")]
-    rows = _without_marks([*rows, *entries(dictionary, "dictionary")], split, corpus)
+def read_lexicon(rows: list[Row], split: tuple[Splitter, Splitter], corpus: Corpus) -> Lexicon:
+    """Each source term's senses: approved ones, and then the rest as they were given."""
+
+    @cache
+    def analyze(text: str, side: int) -> tuple[Words, Words, list[str]]:
+        text, literals = mask(text)
+        forms = tuple(split[side](text))
+        return with_literals(map(fold, forms), literals), forms, literals
+
     lexicon: Lexicon = {}
+    rows = _without_marks(rows, split, corpus)
     for source, target, origin in sorted(rows, key=lambda row: row[2] != "approved"):
-        term, forms = fold_term(source, split[0]), tuple(split[1](target))
-        words = tuple(map(fold, forms))
-        if term and words and placeholders(term) == placeholders(words):
+        (term, _, literals), (words, forms, target_literals) = (
+            analyze(source, 0),
+            analyze(target, 1),
+        )
+        if term and words and literals == target_literals:
             lexicon.setdefault(term, []).append(Sense(words, forms, origin))
     return lexicon
+
+
+def with_literals(words: Iterable[str], literals: list[str]) -> Words:
+    remaining = iter(literals)
+    return tuple(next(remaining, word) if word in MASKS else word for word in words)
 
 
 def _without_marks(rows: list[Row], split: tuple[Splitter, Splitter], corpus: Corpus) -> list[Row]:
@@ -53,11 +66,6 @@ def _without_marks(rows: list[Row], split: tuple[Splitter, Splitter], corpus: Co
     is_phrase = 2 * present[0].multiply(present[1]).getnnz(axis=1) > present[0].getnnz(axis=1)
     plain = dict(compress(plain.items(), ~is_phrase))
     return [(*pair, row[2]) for row in rows for pair in plain.get(row[:2], [row[:2]])]
-
-
-def placeholders(words: Words) -> list[str]:
-    """In order, since printf fills them in order."""
-    return [word for word in words if PLACEHOLDER.fullmatch(word)]
 
 
 def find_run(items: list | tuple, run: tuple) -> list[int]:

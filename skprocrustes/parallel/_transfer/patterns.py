@@ -1,209 +1,234 @@
-"""Extract transfer patterns: pairs of spans that agree with the anchors, some with a slot."""
+"""Count the occurrences of patterns, and keep those that are repeated and lose nothing."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 
-from ..._core.tokens import fold, is_wordlike
-from ..._utils.compiling import jit
-from .._alignment.corpus import NO_LINK, Corpus, Side
+from .._alignment.corpus import Corpus
 from .._alignment.groups import group, group_totals, joint_keys
 from .._terms.phrases import Spans
-from .anchors import anchored_blocks
-from .lexicon import Lexicon, Words, placeholders
+from .casing import inner_capitals, usual_forms, word_of_forms
+from .extraction import LinkPairs, Occurrences
+from .guards import Guards
+from .spans import (
+    START,
+    STOP,
+    bounds_of,
+    has_slots,
+    keys_of,
+    own_sizes,
+    own_sums,
+    running,
+    spell,
+    swap_slots,
+    translate_symbols,
+)
 
-SLOT = ""  # no token is empty
-_LONGEST_SLOT = 2  # when learning; any known term can fill it
-_CONTENT, _OPTIONAL, _MARK = range(3)
-_OPTIONAL_LETTERS = 4  # the most that a word has which may go untranslated
-_OPTIONAL_SHARE = 0.15  # of its occurrences, at least, have no anchor
 _MIN_FILLERS = 2  # distinct terms that a slot must have held
-_MOST_ADDED = 3  # words by which a translation may be longer than the longest source
+_MOST_TARGETS, _MOST_SLOTTED = 12, 4  # for one source; a slot's are tried with every filler
+_UNSEEN = 1.0  # occurrences that are added to a source's, so that 2 of 2 is less than sure
+# A pattern may lack a word for a content word only as an idiom does: "boîte de dialogue", "dialog".
+_IDIOM_SHARE, _IDIOM_COUNT = 0.3, 5
+_MOST_ADDED = 1  # content words with no link, as where one word is translated by two
+_LOWER_CASE_BIAS = 5  # for a source in lower case, since headings in Title Case are no rule
+_OCCURRENCES_AT_ONCE = 200_000  # this bounds the memory, and changes no result
 
 
-class Pattern(NamedTuple):
-    source: Words
-    n_seen: int
-    share: float  # of the source's occurrences
-    forms: dict[bool, Words]  # the target as usually written, by whether the source has a capital
-    example: tuple[Words, Words]  # the two sides in one occurrence, as usually written
+class Table(TypedDict):
+    """Patterns, with a row of symbols for each side. Those of one source are commonest first."""
+
+    sources: np.ndarray  # forms, as usually written
+    targets: np.ndarray  # forms, for a source in lower case and for one with a capital
+    lemmas: np.ndarray  # if the first slot is a word to inflect, its lemma on each side
+    counts: np.ndarray
+    shares: np.ndarray  # of the source's occurrences
+    features: dict[str, np.ndarray]
 
 
-def learn_patterns(corpus: Corpus, lexicon: Lexicon, longest: int, min_count: int) -> list[Pattern]:
-    """The patterns seen at least ``min_count`` times, commonest first."""
-    blocks = list(anchored_blocks(corpus, lexicon))
-    kinds = _word_kinds(corpus.source, np.concatenate([anchors[0] for _, anchors, _ in blocks]))
+class Tally(NamedTuple):
+    """Some patterns of one shape."""
 
-    def occurrences() -> Iterator[tuple[np.ndarray, np.ndarray, np.ndarray]]:
-        """Made anew for each pass, since most are seen once and not worth their memory."""
-        for block, anchors, offsets in blocks:
-            room = len(block.source.ids) * longest * (1 + _LONGEST_SLOT * longest)
-            rows = np.empty((room, 2, 4), np.int32)
-            size = _extract(block.arrays, kinds[block.source.ids], *anchors, longest, rows)
-            rows = rows[:size] + np.array(offsets, np.int32)[:, None]
-            source_keys = _keys(corpus.source.ids, rows[:, 0])
-            real = rows[:, 1, 0] < rows[:, 1, 3]
-            keys = joint_keys(source_keys[real], _keys(corpus.target.ids, rows[real, 1]))
-            yield rows[real], source_keys, keys
-
-    all_sources, all_pairs = map(np.concatenate, zip(*(o[1:] for o in occurrences()), strict=True))
-    all_sources.sort()
-    all_pairs.sort()
-    later = all_pairs[min_count - 1 :]
-    repeated = np.unique(later[later == all_pairs[: len(later)]])
-    del all_pairs, later
-    if not len(repeated):
-        return []
-    kept = []
-    for rows, _, keys in occurrences():
-        order = np.argsort(keys)  # searching in order misses the cache far less
-        chosen = np.sort(order[repeated[repeated[:-1].searchsorted(keys[order])] == keys[order]])
-        kept.append((rows[chosen], keys[chosen]))
-    rows, keys = map(np.concatenate, zip(*kept, strict=True))
-    del kept
-    general = _has_fillers(corpus.source, rows[:, 0], keys, min(min_count, _MIN_FILLERS))
-    return _describe(corpus, rows[general], keys[general], all_sources)
+    table: Table
+    target_keys: np.ndarray
 
 
-def _word_kinds(side: Side, anchors: np.ndarray) -> np.ndarray:
-    """Only a short word that often has no anchor, such as an article, may go untranslated."""
-    n_free = np.bincount(side.ids[anchors[:, 0] == NO_LINK], minlength=len(side.words))
-    short = np.array([len(word) <= _OPTIONAL_LETTERS for word in side.words])
-    kinds = np.where(short & (n_free > _OPTIONAL_SHARE * side.token_counts()), _OPTIONAL, _CONTENT)
-    return np.where(list(map(is_wordlike, side.words)), kinds, _MARK).astype(np.uint8)
+class PatternCounter:
+    """``is_content`` has an item for each token, and ``widths`` the most symbols, on each side."""
+
+    def __init__(
+        self,
+        corpus: Corpus,
+        links: LinkPairs,
+        is_content: list[np.ndarray],
+        guards: Guards,
+        widths: tuple[int, int],
+        min_count: int,
+    ) -> None:
+        self.corpus, self._guards, self._widths, self._min_count = corpus, guards, widths, min_count
+        self._forms = [side.form_ids() for side in corpus]
+        self._word_of, self._usual = list(map(word_of_forms, corpus)), usual_forms(corpus.target)
+        self._capitals = [running(inner_capitals(side)) for side in corpus]
+        self._lexical = list(map(running, _lexical_scores(corpus, links)))
+        is_free = [np.ones(len(side.ids), bool) for side in corpus]
+        for tokens, linked in zip(is_free, links, strict=True):
+            tokens[linked] = False
+        self._is_free = is_free
+        self._free_content = list(map(running, map(np.logical_and, is_free, is_content)))
+
+    def by_source(
+        self,
+        source: np.ndarray,
+        is_wanted: np.ndarray | None = None,
+        lemmas: np.ndarray | None = None,
+    ) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+        """Share out the occurrences of one shape, and drop the sources that are too rare.
+
+        Yield the rows of each part, and the sorted keys of all its sources' occurrences.
+        """
+        keys = self._source_keys(source, lemmas)
+        n_parts = len(keys) // _OCCURRENCES_AT_ONCE + 1
+        part_of = ((keys >> np.uint64(40)).astype(np.int32) % n_parts).astype(np.uint16)
+        for part in range(n_parts):
+            rows = np.flatnonzero(part_of == part)
+            all_keys = np.sort(keys[rows])
+            rows = rows if is_wanted is None else rows[is_wanted[rows]]
+            yield rows[group_totals(keys[rows]) >= self._min_count], all_keys
+
+    def _source_keys(self, source: np.ndarray, lemmas: np.ndarray | None) -> np.ndarray:
+        keys = keys_of(self.corpus.source.ids, source)
+        return keys if lemmas is None else joint_keys(keys, lemmas[:, 0])
+
+    def count(
+        self,
+        found: Occurrences,
+        all_keys: np.ndarray,
+        is_swapped: bool = False,
+        lemmas: np.ndarray | None = None,
+    ) -> Tally:
+        source_keys = self._source_keys(found.source, lemmas)
+        target_keys = keys_of(self.corpus.target.ids, found.target)
+        target_keys = target_keys if lemmas is None else joint_keys(target_keys, lemmas[:, 1])
+        first, pattern_of = group(joint_keys(source_keys, target_keys))
+        counts = np.bincount(pattern_of)
+        is_kept = counts >= self._min_count
+        for bounds, width in zip(found.take(first), self._widths, strict=True):
+            is_kept &= own_sizes(bounds) + has_slots(bounds).sum(axis=1) <= width
+        is_slotted = lemmas is None and has_slots(found.source[:1]).any()
+        if is_slotted and self._min_count >= _MIN_FILLERS:
+            is_kept &= self._has_fillers(found.source, pattern_of, len(counts))
+        rows, first, counts = np.flatnonzero(is_kept[pattern_of]), first[is_kept], counts[is_kept]
+        pattern_of, found = (np.cumsum(is_kept) - 1)[pattern_of[rows]], found.take(rows)
+
+        own = found  # where a slot is a word to inflect, it belongs to the pattern
+        if lemmas is not None:
+            own = Occurrences(*(bounds_of(side[:, START], side[:, STOP]) for side in found))
+        sources, targets = self._spellings(found, own.source, pattern_of, len(counts))
+        keys = source_keys[first]
+        totals = np.maximum(
+            all_keys.searchsorted(keys, "right") - all_keys.searchsorted(keys), counts
+        )
+
+        def means(sums: list[np.ndarray]) -> Iterator[np.ndarray]:
+            return (
+                np.bincount(pattern_of, own_sums(*side)) / counts
+                for side in zip(sums, own, strict=True)
+            )
+
+        lost = np.subtract(*means(self._free_content))
+        words = list(map(translate_symbols, (sources, targets[:, 0]), self._word_of))
+        is_idiom = (counts >= _IDIOM_COUNT) & (counts >= _IDIOM_SHARE * totals)
+        is_safe = (
+            ((lost <= 0.5) | is_idiom) & (lost >= -_MOST_ADDED - 0.5) & self._guards.allow(*words)
+        )
+        added, omitted = (np.bincount(pattern_of, n) / counts for n in self._free_edges(own))
+        backward, forward = means(self._lexical)
+        features = {
+            "forward": np.log(counts / (totals + _UNSEEN)),
+            "lexical forward": forward,
+            "lexical backward": backward,
+            "rarity": 1 / counts,
+            "words added": np.maximum(-lost, 0),
+            "unlinked added": added,
+            "unlinked lost": omitted,
+            "marks changed": self._guards.marks_changed(*words),
+        }
+        rows = _commonest(keys, counts, is_safe, _MOST_SLOTTED if is_slotted else _MOST_TARGETS)
+        table = Table(
+            sources=sources[rows],
+            targets=(swap_slots(targets) if is_swapped else targets)[rows],
+            lemmas=np.zeros((len(rows), 0), np.int32) if lemmas is None else lemmas[first[rows]],
+            counts=counts[rows].astype(np.int32),
+            shares=(counts / totals)[rows].astype(np.float32),
+            features={name: values[rows].astype(np.float32) for name, values in features.items()},
+        )
+        return Tally(table, target_keys[first[rows]])
+
+    def _free_edges(self, found: Occurrences) -> tuple[np.ndarray, np.ndarray]:
+        """At how many edges only the target has an unlinked word, and only the source."""
+        source, target = (
+            is_free[bounds[:, ::STOP] - [0, 1]] & (bounds[:, STOP:] > bounds[:, :1])
+            for is_free, bounds in zip(self._is_free, found, strict=True)
+        )
+        return (target & ~source).sum(axis=1), (source & ~target).sum(axis=1)
+
+    def _has_fillers(self, source: np.ndarray, pattern_of: np.ndarray, size: int) -> np.ndarray:
+        """A slot that was only ever filled by one term shows nothing general."""
+        fillers = Spans(source[:, 1], source[:, 2] - source[:, 1]).keys(self.corpus.source.ids)
+        some = np.zeros(size, np.uint64)
+        some[pattern_of] = fillers
+        return np.bincount(pattern_of[fillers != some[pattern_of]], minlength=size) > 0
+
+    def _spellings(
+        self, found: Occurrences, own: np.ndarray, pattern_of: np.ndarray, size: int
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Return each side's usual symbols. A case that was never seen is made from the other."""
+        has_capital = (own_sums(self._capitals[0], own) > 0).astype(np.intp)
+        cases = 2 * pattern_of + has_capital
+        first, spelling_of = group(joint_keys(keys_of(self._forms[1], found.target), cases))
+        is_plain = own_sums(self._capitals[1], found.target[first]) + has_capital[first] == 0
+        n_spelt = np.bincount(spelling_of) * np.where(is_plain, _LOWER_CASE_BIAS, 1)
+        best = group(cases[first], n_spelt)[0]
+        typical = first[best[group(pattern_of[first[best]], n_spelt[best])[0]]]
+        rows, is_seen = np.repeat(typical[:, None], 2, axis=1), np.zeros((size, 2), bool)
+        places = pattern_of[first[best]], has_capital[first[best]]
+        rows[places], is_seen[places] = first[best], True
+        lower, capital = (spell(self._forms[1], found.target[r], self._widths[1]) for r in rows.T)
+        lower = np.where(is_seen[:, :1], lower, translate_symbols(lower, self._usual))
+        capital[~is_seen[:, 1] & (capital[:, 0] >= 0), 0] += len(self._usual)
+        sources = spell(self._forms[0], found.source[typical], self._widths[0])
+        return sources, np.stack([lower, capital], axis=1)
 
 
-def _has_fillers(side: Side, bounds: np.ndarray, keys: np.ndarray, least: int) -> np.ndarray:
-    """A slot that was only ever filled by one term shows nothing general."""
-    fillers = Spans(bounds[:, 1], bounds[:, 2] - bounds[:, 1])
-    pattern_of = group(keys)[1]
-    distinct = group(joint_keys(keys, fillers.keys(side.ids)))[0]
-    return (fillers.lengths == 0) | (np.bincount(pattern_of[distinct]) >= least)[pattern_of]
+def _commonest(keys: np.ndarray, counts: np.ndarray, is_safe: np.ndarray, most: int) -> np.ndarray:
+    rows = np.flatnonzero(is_safe)
+    rows = rows[np.lexsort((-counts[rows], keys[rows]))]
+    return rows[np.arange(len(rows)) - keys[rows].searchsorted(keys[rows]) < most]
 
 
-def _keys(values: np.ndarray, bounds: np.ndarray) -> np.ndarray:
-    """``bounds`` has the start, the slot's start and stop, and the stop of each span."""
-    start, slot_start, slot_stop, stop = bounds.T
-    before = Spans(start, slot_start - start).keys(values) + (slot_stop > slot_start)
-    return joint_keys(before, Spans(slot_stop, stop - slot_stop).keys(values))
+def _lexical_scores(corpus: Corpus, links: LinkPairs) -> Iterator[np.ndarray]:
+    """Each token's log-probability given its partners, or else given that it has none."""
+    words = [side.ids[tokens] for side, tokens in zip(corpus, links, strict=True)]
+    n_linked = group_totals(joint_keys(*words))
+    for at, side in enumerate(corpus):
+        given = n_linked / corpus[1 - at].token_counts()[words[1 - at]]
+        sums, sizes = (np.bincount(links[at], weights, len(side.ids)) for weights in (given, None))
+        n_free = np.bincount(side.ids[sizes == 0], minlength=len(side.words))
+        free = (n_free / max(n_free.sum(), 1))[side.ids]
+        yield np.log(np.where(sizes, sums / np.maximum(sizes, 1), free))
 
 
-def _describe(
-    corpus: Corpus, rows: np.ndarray, keys: np.ndarray, all_sources: np.ndarray
-) -> list[Pattern]:
-    if not len(keys):
-        return []
-    source, target = corpus
-    first, pattern_of = group(keys)
-    counts = np.bincount(pattern_of)
-    source_keys = _keys(source.ids, rows[first, 0])
-    totals = all_sources.searchsorted(source_keys, "right") - all_sources.searchsorted(source_keys)
+def join_tallies(tallies: list[Tally]) -> Table:
+    """This empties the list, a column at a time."""
+    target_keys = np.concatenate([tally.target_keys for tally in tallies])
+    parts: list = [tally.table for tally in tallies]
+    tallies.clear()
 
-    capital = source.capitals()[source.form_ids(rows[:, 0, 0])]
-    case_keys = joint_keys(keys, capital)
-    spellings = group_totals(joint_keys(case_keys, _keys(target.form_ids(), rows[:, 1])))
-    usual = group(case_keys, spellings)[0]
-    forms: list[dict[bool, Words]] = [{} for _ in first]
-    written = _written(target, rows[usual, 1])
-    for at, case, text in zip(
-        pattern_of[usual].tolist(), capital[usual].tolist(), written, strict=True
-    ):
-        forms[at][case] = text
+    def join(tables: list[dict]) -> dict:
+        return {name: np.concatenate([one.pop(name) for one in tables]) for name in list(tables[0])}
 
-    word_of = {form: fold(form) for side in corpus for form in side.forms} | {SLOT: SLOT}
-    literal = {word for word in word_of.values() if word.isdigit() or placeholders((word,))}
-    patterns = []
-    typical = rows[usual[group(pattern_of[usual], spellings[usual])[0]]]
-    examples = zip(_written(source, typical[:, 0]), _written(target, typical[:, 1]), strict=True)
-    columns = examples, counts.tolist(), totals.tolist(), forms
-    for example, count, total, by_case in zip(*columns, strict=True):
-        words, translated = (tuple(map(word_of.__getitem__, side)) for side in example)
-        # Numbers and placeholders must come through unchanged, and in order.
-        if [w for w in words if w in literal] == [w for w in translated if w in literal]:
-            patterns.append(Pattern(words, count, count / total, by_case, example))
-    return sorted(patterns, key=lambda pattern: (-pattern.n_seen, pattern.source))
-
-
-def _written(side: Side, bounds: np.ndarray) -> Iterator[Words]:
-    forms = np.array(side.forms, object)[side.form_ids()].tolist()
-    for start, slot_start, slot_stop, stop in zip(*bounds.T.tolist(), strict=True):
-        slot = [SLOT] * (slot_stop > slot_start)
-        yield tuple(forms[start:slot_start] + slot + forms[slot_stop:stop])
-
-
-@jit
-def _extract(
-    text: tuple,
-    kinds: np.ndarray,
-    source: np.ndarray,
-    target: np.ndarray,
-    longest: int,
-    rows: np.ndarray,
-) -> int:
-    """Write the bounds of each occurrence, as ``_keys`` reads them, and return their number.
-
-    One with an empty target only counts as an occurrence of its source.
-    """
-    _, source_starts, _, target_starts = text
-    size = 0
-    for sentence in range(len(source_starts) - 1):
-        i0, j0 = np.int64(source_starts[sentence]), np.int64(target_starts[sentence])
-        left = source[i0 : source_starts[sentence + 1]]
-        right = target[j0 : target_starts[sentence + 1]]
-        for start in range(len(left)):
-            for stop in range(start + 1, min(start + longest, len(left)) + 1):
-                anchored_low, anchored_high = low, high = _projection(left, right, start, stop)
-                if low >= high or high - low > longest + _MOST_ADDED:
-                    continue
-                # Free words at an edge of the source take free words at that edge of the target.
-                first, last, loses_a_word = start, stop - 1, False
-                while left[first, 0] == NO_LINK:
-                    matched = low > 0 and right[low - 1, 0] == NO_LINK
-                    loses_a_word |= not matched and kinds[i0 + first] == _CONTENT
-                    first, low = first + 1, low - matched
-                while left[last, 0] == NO_LINK:
-                    matched = high < len(right) and right[high, 0] == NO_LINK
-                    loses_a_word |= not matched and kinds[i0 + last] == _CONTENT
-                    last, high = last - 1, high + matched
-                if loses_a_word:
-                    continue
-                _put(rows[size, 0], i0, start, stop, stop, stop)
-                _put(rows[size, 1], j0, low, high, high, high)
-                size += 1
-                for a in range(first, last + 1):
-                    for b in range(a + 1, min(a + _LONGEST_SLOT, last + 1) + 1):
-                        if left[b - 1, 0] == NO_LINK or kinds[i0 + b - 1] == _MARK:
-                            break
-                        c, d = _projection(left, right, a, b)
-                        if c >= d or (c == anchored_low and d == anchored_high):
-                            continue
-                        _put(rows[size, 0], i0, start, a, b, stop)
-                        _put(rows[size, 1], j0, low, c, d, high)
-                        if (a == start and c == low) or (b == stop and d == high):
-                            rows[size, 1, 3] = j0 + low  # at the same edge, a slot says nothing new
-                        size += 1
-    return size
-
-
-@jit
-def _projection(left: np.ndarray, right: np.ndarray, start: int, stop: int) -> tuple[int, int]:
-    """The target span that a source span is linked to; empty if an anchor leaves the two."""
-    low, high = NO_LINK, 0
-    for i in range(start, stop):
-        if left[i, 0] != NO_LINK:
-            low, high = min(low, left[i, 0]), max(high, left[i, 1] + 1)
-    for j in range(low, high):
-        if right[j, 0] != NO_LINK and (right[j, 0] < start or right[j, 1] >= stop):
-            return 0, 0
-    return low, high
-
-
-@jit
-def _put(row: np.ndarray, offset: int, start: int, slot: int, slot_stop: int, stop: int) -> None:
-    row[0], row[1], row[2], row[3] = (
-        offset + start,
-        offset + slot,
-        offset + slot_stop,
-        offset + stop,
-    )
+    features = join([part.pop("features") for part in parts])
+    table = join(parts)
+    totals = group_totals(target_keys, table["counts"]) + _UNSEEN
+    features["backward"] = np.log(table["counts"] / totals, dtype=np.float32)
+    return Table(**table, features=features)  # type: ignore[typeddict-item]
