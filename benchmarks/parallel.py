@@ -1,8 +1,8 @@
 """Measure skprocrustes.parallel, beside eflomal.
 
-    python benchmarks/parallel.py DATA [PART ...] [--freedict FILE]
+    python benchmarks/parallel.py DATA [PART ...]
 
-DATA holds fr-en.{corpus.tsv.gz,glossary.tsv,freedict.tsv,titles.tsv,heldout.tsv} and
+DATA holds fr-en.{corpus.tsv.gz,glossary.tsv,freedict.tsv,titles.tsv} and
 hansards.{train.tsv.gz,test.tsv}. The parts are:
 
   lexicon   P@1, CPU time and peak memory from raw text to lexicon, on 10,000 and 200,000 pairs
@@ -10,7 +10,6 @@ hansards.{train.tsv.gz,test.tsv}. The parts are:
   scaling   time and memory on ten times the text
   hansards  alignment error rate
   titles    P@1 of the title list, and its precision on a model-labelled sample
-  ablation  translation with and without word and title associations (needs --freedict)
 
 Every timed run is a process of its own on one thread, timed from its start to its end.
 """
@@ -23,7 +22,6 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 import unicodedata
 import zlib
 from collections import Counter, defaultdict
@@ -224,73 +222,17 @@ def titles(data, folder, options):
     print("model-labelled sample of 200:", dict(found.most_common()))
 
 
-def read_freedict(path):
-    """Pairs from a dictd file: a headword and its pronunciation, then lines of senses."""
-    pairs, headword = [], None
-    with gzip.open(path, "rt", encoding="utf-8") as file:
-        for line in file:
-            if match := re.fullmatch(r"(\S.*?) /[^/]+/(?: <[^>]*>)?\n", line):
-                headword = match[1]
-            elif headword and line.strip() and not line[0].isspace():
-                senses = re.sub(r"^\d+\.|\([^)]*\)", "", line).split(",")
-                pairs += [(headword, sense.strip()) for sense in senses if sense.strip()]
-    return pairs
-
-
-def ablation(data, folder, options):
-    from sacrebleu.metrics import CHRF
-    from sacrebleu.significance import PairedTest
-
-    from skprocrustes.parallel import (
-        TransferTranslator,
-        WordAssociationLearner,
-        merge_dictionaries,
-        read_parallel,
-    )
-
-    general = read_freedict(options.freedict)
-    print(f"FreeDict: {len(general)} pairs for {len(dict(general))} headwords")
-    corpus = read_parallel(data / CORPUS)
-    sources, references = read_columns(data / "fr-en.heldout.tsv")
-    learner = WordAssociationLearner().fit(*corpus)
-    words, names = {"learned": learner.associations_}, {"titles": learner.titles_}
-    outputs, notes = {}, {}
-    for name, lists in {"ALL": words | names, "NoWA": names, "NoTA": words, "NONE": {}}.items():
-        start = time.process_time()
-        translator = TransferTranslator(merge_dictionaries(general, **lists)).fit(*corpus)
-        outputs[name] = translator.predict(sources).tolist()
-        differing = sum(a != b for a, b in zip(outputs["ALL"], outputs[name], strict=True))
-        notes[name] = (
-            f"{len(translator.patterns_):10}{differing:8}{time.process_time() - start:7.0f}"
-        )
-    test = PairedTest(list(outputs.items()), {"chrF": CHRF()}, [references], "ar", 10_000)
-    signatures, scores = test()
-    print(f"{'':6}{'patterns':>10}{'differ':>8}{'CPU s':>7}{'chrF':>7}  p against ALL")
-    for name, result in zip(outputs, scores["chrF2"], strict=True):
-        p_value = "" if result.p_value is None else f"{result.p_value:.4f}"
-        print(f"{name:6}{notes[name]}{result.score:7.2f}  {p_value}")
-    print(signatures["chrF2"])
-
-
 def main():
-    parts = {part.__name__: part for part in (lexicon, speed, scaling, hansards, titles, ablation)}
+    parts = {part.__name__: part for part in (lexicon, speed, scaling, hansards, titles)}
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="*", help="by default, all but speed, which lexicon covers")
-    parser.add_argument(
-        "--freedict",
-        type=Path,
-        default="/usr/share/dictd/freedict-fra-eng.dict.dz",
-        help="from Debian's dict-freedict-fra-eng",
-    )
     options = parser.parse_intermixed_args()
     chosen = options.parts or [name for name in parts if name != "speed"]
     if set(chosen) - set(parts):
         parser.error(f"the parts are {', '.join(parts)}")
-    if "ablation" in chosen and not options.freedict.exists():
-        parser.error(f"{options.freedict} is missing: install dict-freedict-fra-eng")
     for name in chosen:
         print(f"\n== {name}", flush=True)
         with tempfile.TemporaryDirectory() as folder:
