@@ -142,7 +142,8 @@ def _translator(state: dict) -> None:
     model |= {"senses": {term: _senses(listed) for term, listed in senses.items()}}
     model |= _pattern_table(rules) | {"spacing": old["spacing"] | {"spaced": frozenset()}}
     model |= {"ngrams": {"keys": np.zeros(0, np.uint64), "scores": np.zeros(0, np.float32)}}
-    model |= {"weights": {"forward": 1.0, "pattern": -1.0, "entry": -3.3, "copy": -3.3}}
+    weights = {"forward": 1.0, "pattern": -1.0, "entry": -3.3, "copy": -3.3, "joined filler": -99.0}
+    model["weights"] = weights
     state["transfer_"] = _record("TransferModel", model)
 
 

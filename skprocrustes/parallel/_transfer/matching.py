@@ -80,4 +80,5 @@ def concatenations(batch: Batch, parts: list[Edges]) -> Edges:
     start, middle, stop = np.concatenate(places, axis=1)
     targets = np.tile(np.array([FIRST_SLOT, SECOND_SLOT], np.int32), (len(start), 1))
     features = {"concatenation": np.ones(len(start))}
+    features["joined filler"] = np.arange(len(start)) >= places[0].shape[1]
     return Edges(bounds_of(start, stop, start, middle, middle), targets, features)
