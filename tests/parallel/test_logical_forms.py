@@ -193,3 +193,16 @@ def test_parsers_in_the_wrong_order_are_refused(corpus):
         parser.Defaults = SimpleNamespace(stop_words=words)
     with pytest.raises(ValueError, match="source's parser first"):
         TransferTranslator({}, parser=parsers).fit(*corpus)
+
+
+def test_a_rare_function_word_is_not_left_out(text, conllu):
+    def french(noun):
+        return conllu(f"ouvre//VERB//0/root plusieurs//DET//3/det {noun}//NOUN//1/obj")
+
+    careless = [conllu(f"open//VERB//0/root {noun}//NOUN//1/obj") for noun in ("file", "layer")]
+    sources = [*text[0] * 5, french("fichier"), french("calque")]
+    translator = TransferTranslator(
+        VERBS | NOUNS | {"plusieurs": "several"}, patterns="logical_forms"
+    )
+    translator.fit(sources, [*text[1] * 5, *careless])
+    assert "several" in translator.predict([french("dossier")])[0]

@@ -1,4 +1,4 @@
-"""Tell, without a parser, which words may go untranslated."""
+"""Tell which words may go untranslated."""
 
 import numpy as np
 
@@ -11,6 +11,7 @@ _LETTERS, _FREQUENCY = 5, 2e-4  # the most and the least that a function word ha
 # It often has no link, and else mostly one to another such word. Or it seldom has a link at all.
 _OFTEN_FREE, _MOSTLY_FREE = 0.15, 0.6
 _PARTNER_FREQUENCY = 1.5e-3
+_RARE = 1e-3  # a share of the tokens
 _SET_PHRASE = 0.5  # if so many with no link have one neighbour, it is a phrase: "premier plan"
 _FEW = 50  # occurrences, which show no such thing
 
@@ -31,6 +32,11 @@ def content_words(corpus: Corpus, links: LinkPairs) -> list[np.ndarray]:
         is_optional[_bound_words(side, np.flatnonzero(is_free & is_optional[side.ids]))] = False
         kinds.append(np.array(list(map(is_wordlike, side.words)), bool) & ~is_optional)
     return kinds
+
+
+def rare_words(side: Side) -> np.ndarray:
+    """Whatever a parser calls them, these mean too much to be left out: "several", "before"."""
+    return side.token_counts() < _RARE * len(side.ids)
 
 
 def _short_and_frequent(side: Side, frequency: float) -> np.ndarray:

@@ -15,11 +15,23 @@ from .._terms.phrases import Spans
 from .casing import usual_forms
 from .choices import Choices, Chooser, best_of, context_of, count_choices
 from .extraction import Projection
+from .function_words import rare_words
 from .guards import Guards
 from .matching import may_move
+from .patterns import is_idiom
 from .search import Edges
 from .sentences import Batch
-from .spans import PADDING, SECOND_SLOT, START, STOP, bounds_of, ranges, spell, swap_slots
+from .spans import (
+    PADDING,
+    SECOND_SLOT,
+    START,
+    STOP,
+    bounds_of,
+    ranges,
+    spell,
+    swap_slots,
+    translate_symbols,
+)
 from .subtrees import NO_ROOT, Subtrees
 
 LONGEST_SUBTREE = 7  # nodes that may be put in another order
@@ -72,6 +84,13 @@ def learn_ordering(
     is_safe = guards.allow(*words) & (
         np.maximum(*(gap.lengths[first] for gap in gaps)) <= _LONGEST_GAP
     )
+    has_rare_word = [
+        (translate_symbols(own, rare_words(side)) > 0).any(axis=1)
+        for own, side in zip(words, corpus, strict=True)
+    ]
+    counts = np.bincount(pair_of)
+    is_lost = has_rare_word[0] & ~has_rare_word[1]
+    is_safe &= ~is_lost | is_idiom(counts, group_totals(keys[0][first], counts))
     rows = np.flatnonzero(is_safe[pair_of])
 
     spellings = gaps[1].take(rows).keys(forms := corpus.target.form_ids())

@@ -137,9 +137,10 @@ class PatternCounter:
 
         lost = np.subtract(*means(self._free_content))
         words = list(map(translate_symbols, (sources, targets[:, 0]), self._word_of))
-        is_idiom = (counts >= _IDIOM_COUNT) & (counts >= _IDIOM_SHARE * totals)
         is_safe = (
-            ((lost <= 0.5) | is_idiom) & (lost >= -_MOST_ADDED - 0.5) & self._guards.allow(*words)
+            ((lost <= 0.5) | is_idiom(counts, totals))
+            & (lost >= -_MOST_ADDED - 0.5)
+            & self._guards.allow(*words)
         )
         added, omitted = (np.bincount(pattern_of, n) / counts for n in self._free_edges(own))
         backward, forward = means(self._lexical)
@@ -198,6 +199,10 @@ class PatternCounter:
         capital[~is_seen[:, 1] & (capital[:, 0] >= 0), 0] += len(self._usual)
         sources = spell(self._forms[0], found.source[typical], self._widths[0])
         return sources, np.stack([lower, capital], axis=1)
+
+
+def is_idiom(counts: np.ndarray, totals: np.ndarray) -> np.ndarray:
+    return (counts >= _IDIOM_COUNT) & (counts >= _IDIOM_SHARE * totals)
 
 
 def _commonest(keys: np.ndarray, counts: np.ndarray, is_safe: np.ndarray, most: int) -> np.ndarray:

@@ -18,11 +18,12 @@ from .extraction import (
     Projection,
     slot_shapes,
 )
+from .function_words import rare_words
 from .guards import Guards
 from .inflection import Inflection, learn_inflection
 from .ordering import LONGEST_SUBTREE, Ordering, learn_ordering
 from .patterns import PatternCounter, Table, Tally, join_tallies
-from .spans import START, STOP, bounds_of
+from .spans import START, STOP, bounds_of, ranges
 from .subtrees import Subtrees
 from .word_choice import WordChoice, learn_word_choice
 
@@ -52,8 +53,9 @@ def learn_tree_model(
     longest: int,
     min_count: int,
 ) -> TreeModel:
-    is_content = [np.zeros(len(side.ids), bool) for side in corpus]
+    is_content = [rare_words(side)[side.ids] for side in corpus]
     for tokens, side in zip(is_content, trees, strict=True):
+        tokens[ranges(*side.bounds[:, 1:3].T)[1]] = False  # a node counts once
         tokens[side.bounds[~side.is_mark(), 1]] = True
     widths = (TOKENS_PER_NODE * longest,) * 2
     counter = PatternCounter(
