@@ -10,7 +10,7 @@ DATA holds fr-en.corpus.tsv.gz and fr-en.heldout.tsv. The parts are:
   ablation  Logical Forms with and without word and title associations, and the paper's examples
   gimp      half of GIMP's catalogue drafted in three languages, and checked by msgfmt
 
-The first part that parses the corpus takes ten minutes longer; `parsing` always does.
+The first part that parses the corpus takes ten minutes longer.
 """
 
 import argparse
@@ -95,7 +95,7 @@ def parsing(options, folder):
     run_job(options, 500, options.parser, SCIKIT_LEARN_DATA=str(folder / "warm-up"))
     print(f"{'cache':8}{'fit: parser':>13}{'rest':>7}{'predict: parser':>17}{'rest':>7}{'MB':>7}")
     for state in "empty", "full":
-        job = run_job(options, 200_000, options.parser, SCIKIT_LEARN_DATA=str(folder))
+        job = run_job(options, options.n_parsed, options.parser, SCIKIT_LEARN_DATA=str(folder))
         (fit, in_fit), (predict, in_predict) = job["fit"], job["predict"]
         times = f"{in_fit:13.0f}{fit - in_fit:7.0f}{in_predict:17.1f}{predict - in_predict:7.1f}"
         print(f"{state:8}{times}{job['MB']:7.0f}", flush=True)
@@ -236,6 +236,7 @@ def main():
         default="/usr/share/dictd/freedict-fra-eng.dict.dz",
         help="from Debian's dict-freedict-fra-eng",
     )
+    add("--n-parsed", type=int, default=20_000, help="the pairs that the part parsing fits on")
     add("--locale", type=Path, default="/usr/share/locale", help="with Debian's gimp-data")
     options = parser.parse_intermixed_args()
     chosen = options.parts or list(parts)

@@ -9,6 +9,7 @@ from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 
+from skprocrustes._utils.threads import own_threads
 from skprocrustes.parallel import WordAssociationLearner, tokenize
 from skprocrustes.parallel._alignment import corpus as _corpus
 from skprocrustes.parallel._terms import phrases as _phrases
@@ -237,3 +238,12 @@ def test_grid_search_over_a_pipeline(corpus):
 )
 def test_tokenize(text, tokens):
     assert tokenize(text) == tokens.split()
+
+
+def test_the_lexicon_is_the_same_on_any_number_of_threads(corpus, monkeypatch):
+    monkeypatch.setattr("skprocrustes.parallel._alignment.corpus._BLOCK_CELLS", 300)
+    tables = []
+    for n_threads in 1, 3:
+        with own_threads(n_threads):
+            tables.append(WordAssociationLearner().fit(*corpus).associations_.tolist())
+    assert tables[0] == tables[1] and len(tables[0]) > 10

@@ -5,11 +5,14 @@ test sentences.
 """
 
 from dataclasses import dataclass
+from functools import reduce
+from operator import iadd
 
 import numpy as np
 from scipy import sparse
 
 from ..._core.spelling import number_affixes
+from ..._utils.threads import thread_map
 from .cognates import cognate_scores
 from .corpus import NO_LINK, Corpus, Links
 from .groups import group, joint_keys
@@ -39,6 +42,7 @@ _N_FAR_JUMPS = 10  # about so many distances share the weight of the long jumps
 _STAY_PENALTY = 2  # staying put lets one word absorb its neighbours
 # Flattened, or the model grows too sure of the order to swap a rare noun and adjective.
 _JUMP_EXPONENT, _JUMP_FLOOR = 0.7, 1e-3
+_N_SHARES = 4  # of the text, each with its own counts; fixed, so that threads change no sum
 _UNWANTED = np.zeros(0, np.uint8)
 
 Strengths = tuple[np.ndarray, np.ndarray]  # for each side's tokens, their links' probabilities
@@ -73,13 +77,20 @@ class TwoWayModel:
         leave = np.ones((2, SIZE, SIZE), np.float32)  # by direction, sentence length and position
         leave[:, 1:] = 1 / np.cumsum(reachable, axis=1)
         model = self.table.data, *self.scales, *self.empty, self.jumps, leave
-        counts = np.zeros(self.table.nnz, np.float32), np.zeros(self.jumps.shape)
-        lattice = Lattice.allocate()
         links, strength = Links.empty(corpus), np.zeros(len(corpus.source.ids), np.uint8)
-        for block, rows, columns in corpus.blocks():
-            cells = find_cells(block, self.table)
-            found = *links.cut(rows, columns), strength[rows], target_strength[columns]
-            expect(block.arrays, cells, model, counts, lattice, *found)
+        blocks = list(corpus.blocks())
+
+        def count(share: int) -> tuple[np.ndarray, np.ndarray]:
+            counts = np.zeros(self.table.nnz, np.float32), np.zeros(self.jumps.shape)
+            lattice = Lattice.allocate()
+            for block, rows, columns in blocks[share::_N_SHARES]:
+                cells = find_cells(block, self.table)
+                found = *links.cut(rows, columns), strength[rows], target_strength[columns]
+                expect(block.arrays, cells, model, counts, lattice, *found)
+            return counts
+
+        shares = thread_map(count, range(min(_N_SHARES, len(blocks))))
+        counts = tuple(reduce(iadd, parts) for parts in zip(*shares, strict=True))
         return links, strength, counts
 
 
