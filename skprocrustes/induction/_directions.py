@@ -1,6 +1,7 @@
 """Fit a reranker for each direction between a model's languages."""
 
 from collections.abc import Iterator
+from copy import deepcopy
 from dataclasses import dataclass
 from itertools import combinations
 from typing import Any
@@ -9,6 +10,7 @@ import numpy as np
 from sklearn.base import clone
 
 from .._core.pairs import NO_PAIRS, NO_WORDS, without
+from .._utils.threads import thread_map
 from ._reranking.reranker import ShortlistReranker, fit_reranker
 from ._self_learning import with_induced
 from ._state import FitState, mutual_neighbours
@@ -40,18 +42,23 @@ def turned(state: FitState) -> FitState:
 
 def fit_directions(state: FitState, reranker: ShortlistReranker, refiner: Any) -> FitState:
     """Rerank from source to target, and then in the other directions that are asked for."""
-    directions = {(0, 1): fit_reranker(state, reranker)}
+    tasks = {(0, 1): (state, reranker)}
 
-    def copy(evidence: list) -> ShortlistReranker:
-        return clone(reranker).set_params(evidence=evidence)
+    def add(key: tuple[int, int], fit: FitState, evidence: list) -> None:
+        # With its own random numbers, a direction does not depend on when it is fitted.
+        own = fit.replace(random=deepcopy(state.random))
+        tasks[key] = own, clone(reranker).set_params(evidence=evidence)
 
     if reranker.directions == "all":
         own = [source.reverse() for source in reranker.evidence if hasattr(source, "reverse")]
-        directions[1, 0] = fit_reranker(turned(state), copy(own))
-        for (first, second), link in _support_links(state, refiner):
-            directions[first, second] = fit_reranker(link, copy([]))
-            directions[second, first] = fit_reranker(turned(link), copy([]))
-    return state.replace(directions=directions)
+        add((1, 0), turned(state), own)
+        for (first, second), link in _support_links(
+            state.replace(random=deepcopy(state.random)), refiner
+        ):
+            add((first, second), link, [])
+            add((second, first), turned(link), [])
+    fits = thread_map(lambda task: fit_reranker(*task), tasks.values())
+    return state.replace(directions=dict(zip(tasks, fits, strict=True)))
 
 
 def _support_links(state: FitState, refiner: Any) -> Iterator[tuple[tuple[int, int], FitState]]:
